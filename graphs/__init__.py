@@ -1,0 +1,1 @@
+"""The turn graph, and the Playthrough that drives it."""

@@ -1,0 +1,1 @@
+"""The Qdrant index and the run file."""
