@@ -1,0 +1,170 @@
+"""llama.cpp in this process: decoding, with each agent's prompt prefix kept warm."""
+
+import logging
+import os
+import threading
+import weakref
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import llama_cpp
+import numpy as np
+from numpy.typing import NDArray
+
+from tellwright.inference.errors import Cancelled, ModelError, PromptTooLong
+from tellwright.inference.grammar import Grammar
+from tellwright.inference.vocabulary import Message, Vocabulary
+
+_LANES = 8
+_BATCH = 64  # Cancelling is noticed between batches.
+_TOP_K = 40
+_MIN_P = 0.08
+_REPEAT_PENALTY = 2.0  # Taken from the logit of a long word that the reply already has.
+_MAX_THREADS = 8
+
+Logits = NDArray[np.float32]
+Stop = Callable[[], bool]
+
+
+@dataclass
+class _Lane:
+    """One sequence of the KV cache, and the tokens that are known to be in it."""
+
+    number: int
+    tokens: list[int] = field(default_factory=list)
+
+
+class Engine:
+    def __init__(self, path: Path, context: int) -> None:
+        logging.getLogger("llama-cpp-python").setLevel(logging.CRITICAL + 1)  # It prints to standard error.
+        llama_cpp.llama_backend_init()
+        model = llama_cpp.llama_model_load_from_file(os.fsencode(path), llama_cpp.llama_model_default_params())
+        if not model:
+            raise ModelError(f"{path} is not a GGUF model that llama.cpp can load")
+        params = llama_cpp.llama_context_default_params()
+        params.n_ctx, params.n_seq_max, params.kv_unified = context * _LANES, _LANES, False
+        params.n_batch = params.n_ubatch = _BATCH
+        params.n_threads = params.n_threads_batch = _threads()
+        self._llama: Any = llama_cpp.llama_init_from_model(model, params)
+        if not self._llama:
+            llama_cpp.llama_model_free(model)
+            raise ModelError(f"there is not enough memory to run {path}")
+        self._batch = llama_cpp.llama_batch_init(_BATCH, 0, 1)
+        weakref.finalize(self, _free, self._batch, self._llama, model)
+        self._memory: Any = llama_cpp.llama_get_memory(self._llama)
+        self._lanes: dict[str, _Lane] = {}
+        self._lock = threading.Lock()
+        self.context = context
+        self.vocabulary = Vocabulary(model)
+
+    def likeliest(self, messages: Sequence[Message], count: int, stop: Stop) -> list[tuple[str, float]]:
+        """The likeliest first tokens of the reply, with their log-probabilities."""
+        with self._lock:
+            logits = self._read(self._lane(messages), self.vocabulary.conversation(messages), stop)
+        logs = logits - np.logaddexp.reduce(logits)
+        pieces = self.vocabulary.pieces
+        return [(pieces[token].decode(errors="replace"), float(logs[token])) for token in _top(logs, count)]
+
+    def write(
+        self, messages: Sequence[Message], gbnf: str, seed: int, temperature: float, limit: int, stop: Stop
+    ) -> str:
+        """A reply that follows the grammar. It is cut short if it needs over `limit` sampled tokens."""
+        vocabulary = self.vocabulary
+        grammar = Grammar.parse(vocabulary, gbnf)
+        prompt = vocabulary.conversation(messages)
+        chance = np.random.default_rng(seed)
+        reply: list[int] = []
+        written: list[int] = []
+        forced, finished = grammar.forced()
+        with self._lock:
+            lane = self._lane(messages)
+            while not finished and len(written) < limit:
+                fed = self._feed(forced)
+                grammar.accept(fed)
+                reply += fed
+                logits = self._read(lane, prompt + reply, stop)
+                logits[[token for token in written if len(vocabulary.pieces[token]) > 4]] -= _REPEAT_PENALTY
+                token = _sample(logits, grammar, temperature, chance)
+                if token in vocabulary.ends:
+                    break
+                grammar.accept([token])
+                reply.append(token)
+                written.append(token)
+                forced, finished = grammar.forced()
+        return (vocabulary.text(reply) + (forced if finished else b"")).decode(errors="replace")
+
+    def _feed(self, forced: bytes) -> list[int]:
+        """The tokens of fixed text, up to its last space: the model must be free to choose how a word splits."""
+        text = forced.rpartition(b" ")[0]
+        for spelling in (text, text.removeprefix(b" ")):  # SentencePiece adds a leading space of its own.
+            tokens = self.vocabulary.tokens(spelling)
+            if self.vocabulary.text(tokens) == text:
+                return tokens
+        return []
+
+    def _lane(self, messages: Sequence[Message]) -> _Lane:
+        """The lane of the prompts that start with this message. A new one takes the stalest."""
+        key = messages[0][1]
+        if key not in self._lanes and len(self._lanes) == _LANES:
+            self._lanes[key] = self._lanes.pop(next(iter(self._lanes)))
+        self._lanes[key] = self._lanes.pop(key, None) or _Lane(len(self._lanes))
+        return self._lanes[key]
+
+    def _read(self, lane: _Lane, tokens: list[int], stop: Stop) -> Logits:
+        """The logits after `tokens`, decoding only what the lane doesn't hold."""
+        if len(tokens) > self.context:
+            raise PromptTooLong(f"{len(tokens)} tokens do not fit a context of {self.context}")
+        shared = min(len(lane.tokens), len(tokens) - 1)
+        kept = next((at for at in range(shared) if lane.tokens[at] != tokens[at]), shared)
+        del lane.tokens[kept:]
+        if not llama_cpp.llama_memory_seq_rm(self._memory, lane.number, kept, -1):
+            lane.tokens.clear()  # A recurrent model can only forget everything.
+            llama_cpp.llama_memory_seq_rm(self._memory, lane.number, -1, -1)
+        batch = self._batch
+        while chunk := tokens[len(lane.tokens) :][:_BATCH]:
+            if stop():
+                raise Cancelled
+            batch.n_tokens = len(chunk)
+            for index, token in enumerate(chunk):
+                position = len(lane.tokens) + index
+                batch.token[index], batch.pos[index] = token, position
+                batch.n_seq_id[index], batch.seq_id[index][0] = 1, lane.number
+                batch.logits[index] = position == len(tokens) - 1
+            if code := llama_cpp.llama_decode(self._llama, batch):
+                raise ModelError(f"llama.cpp failed to decode (code {code})")
+            lane.tokens += chunk
+        logits = llama_cpp.llama_get_logits_ith(self._llama, -1)
+        return np.ctypeslib.as_array(logits, (self.vocabulary.size,)).copy()
+
+
+def _top(logits: Logits, count: int) -> NDArray[np.intp]:
+    best = np.argpartition(logits, -count)[-count:]
+    return best[np.argsort(-logits[best], kind="stable")]
+
+
+def _sample(logits: Logits, grammar: Grammar, temperature: float, chance: np.random.Generator) -> int:
+    """Masking the whole vocabulary is slow, so it is done only when no likely token is allowed."""
+    tokens = grammar.allowed(_top(logits, _TOP_K))
+    if not len(tokens):
+        tokens = grammar.allowed(np.argsort(-logits, kind="stable"))[:_TOP_K]
+    if not len(tokens):
+        raise ModelError("no token fits the grammar")
+    if temperature == 0:
+        return int(tokens[0])
+    behind = logits[tokens].astype(np.float64) - logits[tokens[0]]
+    weights = np.exp(behind / temperature) * (behind >= np.log(_MIN_P))
+    return int(chance.choice(tokens, p=weights / weights.sum()))
+
+
+def _threads() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    # Past four, half of what is counted are usually hyperthreads or efficiency cores, which slow the rest.
+    return min(cores, max(4, cores // 2), _MAX_THREADS)
+
+
+def _free(batch: Any, context: Any, model: Any) -> None:
+    llama_cpp.llama_batch_free(batch)
+    llama_cpp.llama_free(context)
+    llama_cpp.llama_model_free(model)

@@ -1,0 +1,69 @@
+"""Finds a model's files, and fetches them the first time."""
+
+import os
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+from filelock import FileLock
+from platformdirs import user_cache_path
+
+from tellwright.inference.errors import ModelError
+
+DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
+
+Progress = Callable[[str], None]
+
+_HUB_REFERENCE = re.compile(r"(?P<repo>\w[\w.-]*/\w[\w.-]*)(?:[/:](?P<file>.+\.gguf))?")
+
+
+def cache_folder() -> Path:
+    """Where everything that can be rebuilt is kept."""
+    folder = Path(os.environ.get("TELLWRIGHT_CACHE_DIR") or user_cache_path("tellwright"))
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+def hub_file(repo: str, name: str, progress: Progress) -> Path:
+    """A file of a Hugging Face repository. The network is touched only if it isn't here yet."""
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+    cached = try_to_load_from_cache(repo, name)
+    if isinstance(cached, str):
+        return Path(cached)
+    progress(f"Downloading {name} from {repo}")
+    try:
+        return Path(hf_hub_download(repo, name))
+    except Exception as error:  # The hub's client raises its own errors, its HTTP library's and OSError.
+        reason = str(error).strip().partition("\n")[0]
+        raise ModelError(f"{name} could not be downloaded from {repo}: {reason}") from error
+
+
+def gguf_file(reference: str, progress: Progress) -> Path:
+    """The GGUF file for a path, `owner/repo/file.gguf`, or the `owner/repo` of a model that we convert."""
+    path = Path(reference).expanduser()
+    if path.is_file():
+        return path
+    hub = _HUB_REFERENCE.fullmatch(reference)
+    if hub is None or hub["repo"].endswith(".gguf"):
+        raise ModelError(f"there is no file {reference}; a hub model is named owner/repo[/file.gguf]")
+    if hub["file"]:
+        return hub_file(hub["repo"], hub["file"], progress)
+    return _converted(hub["repo"], progress)
+
+
+def _converted(repo: str, progress: Progress) -> Path:
+    target = cache_folder() / f"{repo.replace('/', '--')}.Q8_0.gguf"
+    if target.exists():
+        return target
+    from tellwright.inference.convert import convert
+
+    # The file takes its name only when it is whole, so an interruption leaves nothing to trip over.
+    with FileLock(target.with_suffix(".lock")):
+        if not target.exists():
+            partial = target.with_suffix(".partial")
+            convert(repo, lambda name: hub_file(repo, name, progress), partial, progress)
+            with partial.open("rb+") as written:
+                os.fsync(written.fileno())
+            partial.replace(target)
+    return target
