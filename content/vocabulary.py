@@ -130,6 +130,11 @@ class Remove(Table):
     remove: Annotated[Title, Names("thing")]
 
 
+class Put(Table):
+    put: Annotated[Title, Names("thing")]
+    into: Annotated[Title, Names("thing")] | None = None
+
+
 class SetState(Table):
     thing: Annotated[Title, Names("thing")]
     becomes: Title
@@ -169,8 +174,8 @@ class End(Table):
 
 
 Effect = Annotated[
-    SetFlag | ClearFlag | Give | GiveTagged | Remove | SetState | Join | ChangeCounter | ChangeAttribute
-    | ChangeSkill | ChangeHumor | Go | NextAct | End,
+    SetFlag | ClearFlag | Give | GiveTagged | Remove | Put | SetState | Join | ChangeCounter
+    | ChangeAttribute | ChangeSkill | ChangeHumor | Go | NextAct | End,
     ByKey(),
 ]  # fmt: skip
 
