@@ -8,12 +8,16 @@ if TYPE_CHECKING:
     from tellwright.content.errors import TellwrightError
     from tellwright.content.loader import load_game
     from tellwright.graphs.playthrough import Playthrough
-    from tellwright.graphs.results import BlockShown, NodeStarted, Notice, Turn
+    from tellwright.graphs.results import BlockShown, NodeStarted, Turn
 
-__all__ = ["BlockShown", "NodeStarted", "Notice", "Playthrough", "TellwrightError", "Turn", "load_game"]
+__all__ = ["BlockShown", "NodeStarted", "Playthrough", "TellwrightError", "Turn", "load_game"]
 
 # Loaded on first use: the graph, model and vector libraries take seconds to import.
-_HOMES = {"TellwrightError": "content.errors", "load_game": "content.loader", "Playthrough": "graphs.playthrough"}
+_HOMES = {
+    "TellwrightError": "content.errors",
+    "load_game": "content.loader",
+    "Playthrough": "graphs.playthrough",
+}
 
 
 def __getattr__(name: str) -> Any:

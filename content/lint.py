@@ -50,7 +50,7 @@ class _Checker:
             "stat": {*story.attributes, *story.skills},
             "ending": story.endings,
             "tag": {tag for act in acts for thing in act.things for tag in thing.tags},
-            "topic": {topic.title for act in acts for who in act.characters for topic in who.topics},
+            "topic": story.topics,
         }
 
     def check(self, root: Table, chapter: Chapter) -> None:
@@ -79,7 +79,9 @@ class _Checker:
         else:
             fix = f"add it to {_DEFINED_IN[kind]}"
             fix = f'did you mean "{meant}"? If not, {fix}' if meant else fix
-        self.note(table, keys, f'there is no {kind} "{name}"; {fix}', "unwritten" if kind == "scene" else "error")
+        self.note(
+            table, keys, f'there is no {kind} "{name}"; {fix}', "unwritten" if kind == "scene" else "error"
+        )
 
     def unique(self, kind: str, group: Iterable[Table], key: str = "title") -> None:
         seen: dict[str, Table] = {}

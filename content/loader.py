@@ -4,6 +4,7 @@ import os
 import unicodedata
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
 
 import tomli
 
@@ -46,11 +47,25 @@ def read_game(game: str | os.PathLike[str]) -> tuple[Game, list[Fault]]:
     except tomli.TOMLDecodeError as error:
         line = document.split("\n")[error.lineno - 1]
         fix = "; use straight quotes around text, not curly ones" if set(line) & set("“”‘’") else ""
-        raise _refusal(path, error.lineno, f"not valid TOML at column {error.colno}: {error.msg}{fix}") from None
+        raise _refusal(
+            path, error.lineno, f"not valid TOML at column {error.colno}: {error.msg}{fix}"
+        ) from None
     except (RecursionError, TooDeep):
         raise _refusal(path, 1, f"the file nests more than {MAX_DEPTH} levels deep") from None
     except ValueError as error:  # A number with thousands of digits.
         raise _refusal(path, 1, f"not valid TOML: {error}") from None
+    return _checked(data, reader)
+
+
+def stored_game(data: dict[str, Any], file: Path) -> Game:
+    """The game that a run file holds. It gets the same checks as any other."""
+    try:
+        return _checked(data, Reader(str(file), "", data))[0]
+    except TooDeep:
+        raise _refusal(file, 1, f"the game nests more than {MAX_DEPTH} levels deep") from None
+
+
+def _checked(data: dict[str, Any], reader: Reader) -> tuple[Game, list[Fault]]:
     loaded = Game.model_validate(data, context=reader)
     lint(loaded, reader)
     faults = sorted(reader.faults)

@@ -116,7 +116,9 @@ class Reader:
     def _rename(self, key: str, data: object, mended: dict[str, Any], fields: dict[str, FieldInfo]) -> None:
         value = mended.pop(key)
         unused = [name for name in fields if name not in mended]
-        meant = next((name for name in _MISTAKEN.get(key, ()) if name in unused), None) or nearest(key, unused)
+        meant = next((name for name in _MISTAKEN.get(key, ()) if name in unused), None) or nearest(
+            key, unused
+        )
         if meant:
             mended[meant] = value
         fix = f'did you mean "{meant}"?' if meant else f"the keys here are {', '.join(fields)}"
@@ -155,7 +157,9 @@ def _describe(error: ErrorDetails, field: FieldInfo) -> str:
                 return f'unknown key in "{key}"; did you mean "{meant}"?'
             return f"{subject} must be a table with one of these keys: {context['keys']}"
         case "literal_error":
-            meant = nearest(str(value), context["expected"].replace(" or ", ", ").replace("'", "").split(", "))
+            meant = nearest(
+                str(value), context["expected"].replace(" or ", ", ").replace("'", "").split(", ")
+            )
             fix = f'did you mean "{meant}"?' if meant else f"it must be {context['expected']}"
             return f'"{value}" is not allowed in "{key}"; {fix}'
         case "greater_than_equal":

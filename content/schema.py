@@ -238,6 +238,18 @@ class Ending(Table):
     text: Text
 
 
+Repeats = Annotated[StrictInt, Field(ge=2, le=1000)]
+
+
+class Thresholds(Table):
+    """How often something must have happened to be recognised, and how alike two topics must be."""
+
+    location: Repeats = 2
+    topic: Repeats = 2
+    conversation: Repeats = 2
+    similarity: Annotated[float, Field(ge=0, le=1, strict=True)] = 0.6
+
+
 class Game(Entity):
     """A whole game, as its author wrote it."""
 
@@ -246,3 +258,4 @@ class Game(Entity):
     skills: tuple[Skill, ...] = ()
     endings: tuple[Ending, ...] = ()
     synonyms: dict[Title, Title] = Field(default_factory=dict)
+    recognition: Thresholds = Thresholds()

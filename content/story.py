@@ -41,6 +41,7 @@ class Story:
         self.endings = {ending.title: ending for ending in game.endings}
         self.locations = {location.title for act in game.acts for location in act.locations}
         cast = [character for act in game.acts for character in act.characters]
+        self.topics = {topic.title for character in cast for topic in character.topics}
         self.items: dict[str, Item] = {}
         for item in (*self.persona.inventory, *(item for character in cast for item in character.inventory)):
             if item.name not in self.items or (item.summary and not self.items[item.name].summary):

@@ -17,7 +17,7 @@ from tellwright.inference.errors import Cancelled, ModelError, PromptTooLong
 from tellwright.inference.grammar import Grammar
 from tellwright.inference.vocabulary import Message, Vocabulary
 
-_LANES = 8
+_LANES = 12
 _BATCH = 64  # Cancelling is noticed between batches.
 _TOP_K = 40
 _MIN_P = 0.08
@@ -40,7 +40,9 @@ class Engine:
     def __init__(self, path: Path, context: int) -> None:
         logging.getLogger("llama-cpp-python").setLevel(logging.CRITICAL + 1)  # It prints to standard error.
         llama_cpp.llama_backend_init()
-        model = llama_cpp.llama_model_load_from_file(os.fsencode(path), llama_cpp.llama_model_default_params())
+        model = llama_cpp.llama_model_load_from_file(
+            os.fsencode(path), llama_cpp.llama_model_default_params()
+        )
         if not model:
             raise ModelError(f"{path} is not a GGUF model that llama.cpp can load")
         params = llama_cpp.llama_context_default_params()

@@ -12,7 +12,7 @@ from langchain_core.outputs import ChatGeneration, ChatResult
 from tellwright.inference.errors import ModelError
 from tellwright.inference.files import Progress, gguf_file
 
-CONTEXT = 1024  # Tokens, for a prompt and its reply.
+CONTEXT = 768  # Tokens, for a prompt and its reply.
 
 _ROLES = {"system": "system", "human": "user", "ai": "assistant"}
 

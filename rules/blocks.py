@@ -9,7 +9,7 @@ from tellwright.rules.world import Value
 Source = Literal["author", "template", "model"]
 Kind = Literal[
     "title", "act", "scene", "narrative", "narration", "check", "outcome", "change", "view", "exits",
-    "observation", "thought", "ending", "info", "refusal", "question",
+    "observation", "thought", "speech", "ending", "info", "refusal", "question",
 ]  # fmt: skip
 
 
@@ -33,6 +33,11 @@ class Block(Value):
     @property
     def text(self) -> str:
         return "".join(span.text for span in self.spans)
+
+    @property
+    def own(self) -> str:
+        """The model's part."""
+        return "".join(span.text for span in self.spans if span.source == "model")
 
 
 def authored(kind: Kind, text: str) -> Block:

@@ -12,6 +12,11 @@ SIDES = 20
 _PAR = 10  # What the die must add to a value that equals the difficulty.
 
 
+def needed_roll(value: int, difficulty: int) -> int:
+    """The lowest roll that passes."""
+    return min(max(difficulty + _PAR - value, 2), SIDES)
+
+
 class Test(Value):
     """A check that has yet to be made."""
 
@@ -22,8 +27,7 @@ class Test(Value):
 
     @property
     def needed(self) -> int:
-        """The lowest roll that passes."""
-        return min(max(self.difficulty + _PAR - self.value, 2), SIDES)
+        return needed_roll(self.value, self.difficulty)
 
     @property
     def odds(self) -> float:
@@ -36,6 +40,7 @@ class Check(Value):
     difficulty: int
     success: bool
     roll: int | None = None
+    doomed: bool = False  # The critic failed it, so nothing was rolled.
 
 
 def against(view: View, stat: str, difficulty: int) -> Test:
@@ -60,6 +65,4 @@ def make(test: Test, world: World, seed: int, *, doomed: bool = False) -> Check:
     """A doomed check fails without a roll."""
     roll = stream(seed, "dice", world.rolls).randint(1, SIDES) if test.dice and not doomed else None
     passed = test.value >= test.difficulty if roll is None else roll >= test.needed
-    return Check(
-        stat=test.stat, value=test.value, difficulty=test.difficulty, success=passed and not doomed, roll=roll
-    )
+    return Check(**test.model_dump(exclude={"dice"}), success=passed and not doomed, roll=roll, doomed=doomed)

@@ -97,7 +97,9 @@ def _exploring(view: View, memory: Memory, line: str, typed: Words, seed: int) -
         actions = explore.open_actions(view, memory)
         if 1 <= (number := _number(rest) or 0) <= len(actions):
             return explore.take_action(view, actions[number - 1])
-        return refusal(f"Choose from act 1 to act {len(actions)}." if actions else "No action is open. Think first.")
+        return refusal(
+            f"Choose from act 1 to act {len(actions)}." if actions else "No action is open. Think first."
+        )
     if verb == "travel" and (view.scene.region or not rest):
         return _travel(view, memory, rest, seed)
     if verb == "think" and (view.scene.outcomes or not options.meant(view, typed, None)):
@@ -132,7 +134,9 @@ def _think(view: View, memory: Memory, rest: Words) -> Intent:
     voices = [skill.title for skill in view.skills("thinking")]
     if not (explore.keywords(view) and voices and view.skills("action")):
         return refusal("There are no keywords to think about here.")
-    if memory.thoughts >= (view.scene.thought_limit or memory.thoughts + 1) and explore.open_actions(view, memory):
+    if memory.thoughts >= (view.scene.thought_limit or memory.thoughts + 1) and explore.open_actions(
+        view, memory
+    ):
         return refusal("You have thought enough. It is time to act.")
     at = len(rest) - 1 - rest[::-1].index("with") if "with" in rest else len(rest)
     named = rest[at + 1 :]
@@ -140,11 +144,15 @@ def _think(view: View, memory: Memory, rest: Words) -> Intent:
     if isinstance(keyword, Reply):
         return keyword
     if not named:
-        suggested = (known.skills[0] for known in memory.keywords if known.word == keyword.title and known.skills)
+        suggested = (
+            known.skills[0] for known in memory.keywords if known.word == keyword.title and known.skills
+        )
         return Think(keyword=keyword.title, skill=next((s for s in suggested if s in voices), voices[0]))
     skills = matching(named, ((voice, [voice]) for voice in voices))
     if len(skills) > 1:
-        return question("With which skill?", {skill: f"think {keyword.title} with {skill}" for skill in skills})
+        return question(
+            "With which skill?", {skill: f"think {keyword.title} with {skill}" for skill in skills}
+        )
     if not skills:
         return refusal(f"You can think with {listing(voices, 'or')}.")
     return Think(keyword=keyword.title, skill=skills[0])

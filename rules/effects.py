@@ -23,9 +23,13 @@ def change(story: Story, world: World, effect: v.Effect, seed: int) -> tuple[Wor
             if title in world.inventory and all(place.thing != title for place in world.placed):
                 return world, None
             world = _lift(world, title)
-            return world.but(inventory=(*world.inventory, title)), f"You now have {story.called(things[title])}."
+            return world.but(
+                inventory=(*world.inventory, title)
+            ), f"You now have {story.called(things[title])}."
         case v.GiveTagged(give_tagged=tag):
-            tagged = sorted(t.title for t in things.values() if tag in t.tags and t.title not in world.inventory)
+            tagged = sorted(
+                t.title for t in things.values() if tag in t.tags and t.title not in world.inventory
+            )
             if not tagged:
                 return world, "You find nothing that you don't have already."
             drawn = stream(seed, "items", world.draws).choice(tagged)
@@ -43,7 +47,9 @@ def change(story: Story, world: World, effect: v.Effect, seed: int) -> tuple[Wor
             news = f"{title} {'leaves' if leaves else 'joins'} you." if party != world.companions else None
             return world.but(companions=party), news
         case v.ChangeCounter():
-            return world.but(counters=_shift(world.counters, effect.counter, effect, -(10**9), 10**9)[0]), None
+            return world.but(
+                counters=_shift(world.counters, effect.counter, effect, -(10**9), 10**9)[0]
+            ), None
         case v.ChangeAttribute():
             attributes, news = _shift(world.attributes, effect.attribute, effect, 1, 10)
             return world.but(attributes=attributes), news

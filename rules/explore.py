@@ -49,10 +49,11 @@ def aims(view: View, keyword: str, chance: Random) -> list[Proposal]:
     linked = list(outcomes(view, keyword).items())
     drawn = chance.sample(linked, min(len(linked), _MAX_ACTIONS))
     count = min(max(2, len(drawn) + chance.randint(0, 1)), _MAX_ACTIONS)
-    blank = Proposal(keyword=keyword, skill="", text="", goal="")
+    blank = Proposal(keyword=keyword, skill="", deed="", text="", goal="")
     humors = data("rules", "humors")
     return [blank.but(goal=outcome.goal, outcome=key) for key, outcome in drawn] + [
-        blank.but(goal=humors[humor]["goal"], humor=humor) for humor in chance.sample([*humors], count - len(drawn))
+        blank.but(goal=humors[humor]["goal"], humor=humor)
+        for humor in chance.sample([*humors], count - len(drawn))
     ]
 
 
@@ -66,7 +67,9 @@ def improvise(view: View, memory: Memory, keyword: Thing, attempt: str, seed: in
 
     goals = aims(view, keyword.title, stream(seed, "aims", memory.tick + 1))
     aim = max(goals, key=lambda proposal: len(said & gist(proposal.goal)))
-    return aim.but(skill=max(view.skills("action"), key=fit).title, text=f"You try to {attempt}.")
+    return aim.but(
+        skill=max(view.skills("action"), key=fit).title, deed=attempt, text=f"You try to {attempt}."
+    )
 
 
 def open_actions(view: View, memory: Memory) -> list[Proposal]:
@@ -95,7 +98,7 @@ def take_action(view: View, action: Proposal) -> Plan:
         success = Branch(blocks=(templated("outcome", text),), effects=(v.ChangeHumor(humor=action.humor),))
     return Plan(
         kind="explore",
-        attempt=action.text.removeprefix("You try to ").rstrip("."),
+        attempt=action.deed,
         thing=action.keyword,
         test=check_for(view, action),
         success=success,
@@ -116,11 +119,15 @@ def penalties(view: View, keyword: str) -> list[Branch]:
 
 
 def _branch(rule: Outcome | Penalty, key: str) -> Branch:
-    return Branch(blocks=(authored("outcome", rule.text),), effects=rule.effects, spends=key if rule.once else None)
+    return Branch(
+        blocks=(authored("outcome", rule.text),), effects=rule.effects, spends=key if rule.once else None
+    )
 
 
 def regions(view: View) -> list[Region]:
-    return [region for region in view.chapter.act.regions if view.scene.region and view.holds(region.requires)]
+    return [
+        region for region in view.chapter.act.regions if view.scene.region and view.holds(region.requires)
+    ]
 
 
 def travel(view: View, memory: Memory, region: Region, seed: int) -> Plan:

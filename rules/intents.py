@@ -33,10 +33,14 @@ def locked(reason: str) -> Reply:
     return Reply(status="refused", block=authored("refusal", reason))
 
 
-def question(text: str, choices: dict[str, str], *, default: str | None = None, stem: str | None = None) -> Reply:
+def question(
+    text: str, choices: dict[str, str], *, default: str | None = None, stem: str | None = None
+) -> Reply:
     """`choices` maps each answer to the whole command that it stands for."""
     answers = tuple(Choice(label=label, command=command) for label, command in choices.items())
-    return Reply(status="question", block=templated("question", text), choices=answers, default=default, stem=stem)
+    return Reply(
+        status="question", block=templated("question", text), choices=answers, default=default, stem=stem
+    )
 
 
 class Branch(Value):

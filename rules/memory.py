@@ -12,6 +12,13 @@ class Seen(Value):
     last_tick: int
 
 
+class Spoken(Value):
+    text: str
+    own: str  # The model's part of it.
+    tick: int
+    recognition_used: bool
+
+
 class Keyword(Value):
     word: str
     skills: tuple[str, ...]  # The thinking skills on offer, the suggested one first.
@@ -22,7 +29,8 @@ class Proposal(Value):
 
     keyword: str
     skill: str
-    text: str
+    deed: str  # "kick the gate"
+    text: str  # "You try to kick the gate hard, hoping to get out."
     goal: str
     outcome: str | None = None  # The key of an authored outcome,
     humor: str | None = None  # or else the humor that it raises.
@@ -32,7 +40,8 @@ class Memory(Value):
     tick: int = -1  # The latest turn. The opening is turn 0.
     seen: Mapping[str, Mapping[str, Seen]] = {}  # By witness, then by "type:id".
     events: tuple[str, ...] = ()  # The last few things that the player did.
-    lines: tuple[str, ...] = ()  # The last few lines of narration, so as not to repeat them,
+    setback: bool = False  # Whether the last turn was a failed check.
+    lines: tuple[Spoken, ...] = ()  # The last few lines of narration, so as not to repeat them,
     frames: tuple[str, ...] = ()  # and the frames and details that they were made from.
     thing: str | None = None  # What "it" means,
     character: str | None = None  # and "him".

@@ -40,7 +40,7 @@ def _verb_phrase(text: str) -> str:
     text = re.sub(r"(?i)^(?:try|attempt) to |\s*\([^()]*\)|[.!]$", "", text)
     said = words(text)
     personal = {"i", "me", "my", "myself", "im", "ill", "we", "our"} & {*said}
-    if len(said) < 2 or said[0] not in lexicon("verbs") or said[1] in ("of", "you") or personal:
+    if not 2 <= len(said) <= 20 or said[0] not in lexicon("verbs") or said[1] in ("of", "you") or personal:
         return ""
     return "" if re.search(r'[.!?:;"“”]|^\W', text) else text[0].lower() + text[1:]
 
@@ -88,4 +88,6 @@ def _senses(view: View, phrase: Words) -> list[str]:
 @cache
 def _built_in() -> dict[Words, str]:
     """The synonyms that are close enough to stand for one another in an option."""
-    return {words(other): verb for verb, others in data("rules", "parser")["alike"].items() for other in others}
+    return {
+        words(other): verb for verb, others in data("rules", "parser")["alike"].items() for other in others
+    }

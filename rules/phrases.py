@@ -21,7 +21,9 @@ class Phrases:
         self.parser = data("rules", "parser")
         attributes = reversed(view.story.attributes.values())
         self.contests = {_plain(verb): attribute.name for attribute in attributes for verb in attribute.verbs}
-        self.built_in = {other: verb for verb, others in self.parser["verbs"].items() for other in (verb, *others)}
+        self.built_in = {
+            other: verb for verb, others in self.parser["verbs"].items() for other in (verb, *others)
+        }
         self.synonyms = {_plain(word): _plain(meaning) for word, meaning in view.story.game.synonyms.items()}
         own = (verb for t in view.things for group in (t, *t.actions) for verb in group.verbs)
         self.verbs = {*self.contests, *self.built_in, *self.synonyms, *map(_plain, own)}
@@ -32,7 +34,9 @@ class Phrases:
         typed = respell(typed[:1], {verb.split()[0] for verb in self.verbs if verb}) + typed[1:]
         answers = [self._verb(verb, rest) for verb, rest in self._splits(typed)]
         if answers:
-            return next((a for a in answers if not (isinstance(a, Reply) and a.status == "refused")), answers[0])
+            return next(
+                (a for a in answers if not (isinstance(a, Reply) and a.status == "refused")), answers[0]
+            )
         if " ".join(typed) in (*self.parser["directions"], *self.parser["directions"].values()):
             return self._go(typed)
         own = (verb for thing in self.view.things for verb in verbs_of(self.view, thing))
@@ -56,7 +60,11 @@ class Phrases:
             return self._bare(typed, built_in, senses)
         first, second = self._parts(rest)
         target = self._one(first, f"{typed} {{}} {' '.join(second)}")
-        other = self._one(second[1:], f"{typed} {' '.join(first)} {' '.join(second[:1])} {{}}") if second else None
+        other = (
+            self._one(second[1:], f"{typed} {' '.join(first)} {' '.join(second[:1])} {{}}")
+            if second
+            else None
+        )
         for thing in (target, other) if not isinstance(target, Reply) else ():
             for sense in senses:
                 if isinstance(thing, Thing) and (answer := verbs.own_action(self.view, thing, sense)):
@@ -71,7 +79,11 @@ class Phrases:
         if isinstance(target, Reply):
             return target
         for thing in (target, other):
-            if isinstance(thing, Thing) and verb in map(_plain, thing.verbs) and not self._suits(built_in, thing):
+            if (
+                isinstance(thing, Thing)
+                and verb in map(_plain, thing.verbs)
+                and not self._suits(built_in, thing)
+            ):
                 return verbs.idle_use(self.view, thing, verb)
         if built_in:
             return other if isinstance(other, Reply) else self._built_in(built_in, target, other)
@@ -86,7 +98,9 @@ class Phrases:
         """The first noun phrase, and the second with its preposition. A name may hold a preposition itself."""
         names = {telling(words(name)) for it in entities(self.view) for name in (it.title, *it.aliases)}
         for at in range(1, len(rest) - 1):
-            inside_name = any(telling(rest[:end]) in names for end in range(at + 2, len(rest) + 1) if telling(rest[at:end]))
+            inside_name = any(
+                telling(rest[:end]) in names for end in range(at + 2, len(rest) + 1) if telling(rest[at:end])
+            )
             if rest[at] in self.parser["prepositions"] and not inside_name:
                 return rest[:at], rest[at:]
         return rest, ()
@@ -104,7 +118,11 @@ class Phrases:
         if built_in == "look":
             return Plan(kind="look")
         if built_in == "go":
-            return question("Go where?", {w.name: f"go {w.name}" for w in view.exits}) if view.exits else self._go(())
+            return (
+                question("Go where?", {w.name: f"go {w.name}" for w in view.exits})
+                if view.exits
+                else self._go(())
+            )
         fitting: list[Thing | Character] = []
         if verb in self.contests or built_in in ("ask", "examine"):
             fitting += view.characters
@@ -167,7 +185,9 @@ class Phrases:
             if ways := self._exits(part):
                 return ways[0]
         if self.view.exits:
-            return refusal(f"You can't go that way. You can go: {', '.join(w.name for w in self.view.exits)}.")
+            return refusal(
+                f"You can't go that way. You can go: {', '.join(w.name for w in self.view.exits)}."
+            )
         return refusal("There is no exit to walk through here. The way on is one of the choices.")
 
     def _talk(self, verb: str, rest: Words) -> Intent:

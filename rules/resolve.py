@@ -26,8 +26,8 @@ def resolve(
         world = world.but(rolls=world.rolls + 1)
     if branch.spends:
         world = world.but(used=added(world.used, branch.spends))
-    if plan.topic:
-        world = world.but(asked=counted(world.asked, plan.topic))
+    if plan.topic in story.topics:
+        world = world.but(asked=counted(world.asked, plan.topic or ""))
     journey = _Journey(story, world, seed, list(branch.blocks))
     move = journey.apply(branch.effects)
     if plan.kind == "verb":  # Its own sentence has said it all.

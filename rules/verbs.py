@@ -17,7 +17,9 @@ Answer = Plan | Reply
 
 def _done(attempt: str, thing: Thing, effect: v.Effect, result: str = "") -> Plan:
     blocks = (templated("outcome", result),) if result else ()
-    return Plan(kind="verb", attempt=attempt, thing=thing.title, success=Branch(blocks=blocks, effects=(effect,)))
+    return Plan(
+        kind="verb", attempt=attempt, thing=thing.title, success=Branch(blocks=blocks, effects=(effect,))
+    )
 
 
 def _blocked(attempt: str, thing: Thing, reason: str) -> Plan:
@@ -107,7 +109,9 @@ def lock(view: View, thing: Thing, key: Thing | None) -> Answer:
     return _turn_key(view, "lock", thing, key, v.SetState(thing=thing.title, becomes="locked"), "")
 
 
-def _turn_key(view: View, verb: str, thing: Thing, key: Thing | None, effect: v.Effect, result: str) -> Answer:
+def _turn_key(
+    view: View, verb: str, thing: Thing, key: Thing | None, effect: v.Effect, result: str
+) -> Answer:
     attempt = f"{verb} {view.name(thing)}"
     held = list(view.within(view.carried))
     if key and key not in held:
@@ -152,7 +156,9 @@ def own_action(view: View, thing: Thing, verb: str) -> Answer | None:
 
 def idle_use(view: View, thing: Thing, verb: str) -> Plan:
     """A verb that the thing is listed as good for, where the author wrote no result."""
-    return _blocked(f"make use of {view.name(thing)}", thing, f"You could {verb}, but nothing here calls for it.")
+    return _blocked(
+        f"make use of {view.name(thing)}", thing, f"You could {verb}, but nothing here calls for it."
+    )
 
 
 def contest(view: View, character: Character, verb: str, stat: str) -> Answer:
@@ -167,6 +173,8 @@ def contest(view: View, character: Character, verb: str, stat: str) -> Answer:
         if rule.locked_reason and not view.holds(rule.requires):
             return locked(rule.locked_reason)
     return plan.but(
-        success=Branch(blocks=(templated("outcome", f"You get the better of {name}, for what it is worth."),)),
+        success=Branch(
+            blocks=(templated("outcome", f"You get the better of {name}, for what it is worth."),)
+        ),
         failure=Branch(blocks=(templated("outcome", f"{capital(name)} is more than a match for you."),)),
     )

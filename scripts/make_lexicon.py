@@ -23,7 +23,9 @@ def main(folder: Path) -> None:
         part, file = map(int, key.split(":")[:2])
         kind = "verb" if part == 2 else "other" if part > 2 else "object" if file in CONCRETE else "idea"
         uses[word][kind] += int(count)
-    index = {part: {row[0]: row for row in rows(folder / f"index.{part}")} for part in ("noun", "verb", "adj")}
+    index = {
+        part: {row[0]: row for row in rows(folder / f"index.{part}")} for part in ("noun", "verb", "adj")
+    }
     synsets = {row[0]: row for row in rows(folder / "data.noun")}
 
     lists: defaultdict[str, list[str]] = defaultdict(list)

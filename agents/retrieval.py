@@ -1,0 +1,65 @@
+"""Finds the chunks that bear on a turn, among those that the player may know."""
+
+from collections.abc import Callable, Iterable
+
+from langchain_core.embeddings import Embeddings
+
+from tellwright.content.chunks import Catalogue, Chunk
+from tellwright.content.table import Table
+from tellwright.rules.knowledge import at_hand, known
+from tellwright.rules.view import View
+from tellwright.rules.world import Value
+from tellwright.stores.index import Index
+
+NEAREST = 5
+
+
+class Hit(Value):
+    id: str
+    score: float | None = None  # What is at hand is retrieved whether or not it is near.
+
+
+class Retriever:
+    """If the embedder can't be had, it says so once, and then finds only what is at hand."""
+
+    def __init__(
+        self, catalogue: Catalogue, embeddings: Callable[[], Embeddings], notify: Callable[[str], None]
+    ) -> None:
+        self.catalogue = catalogue
+        self._embeddings: Callable[[], Embeddings] | None = embeddings
+        self._index: Index | None = None
+        self._notify = notify
+
+    def for_turn(self, view: View, query: str) -> tuple[Hit, ...]:
+        """The five nearest chunks, best first, and then the rest of the scene and its entities."""
+        near = self.nearest(query, known(view), NEAREST)
+        related = dict.fromkeys(self.catalogue.of(entity).id for entity in at_hand(view))
+        return (*near, *(Hit(id=name) for name in related if name not in {hit.id for hit in near}))
+
+    def nearest(self, query: str, among: Iterable[Table], limit: int) -> list[Hit]:
+        chunks = [self.catalogue.of(table) for table in among]
+        found = self._search(
+            query, {c.id: c.content for c in chunks}, limit, {c.id: c.metadata for c in chunks}
+        )
+        return [Hit(id=name, score=score) for name, score in found]
+
+    def likeness(self, text: str, others: Iterable[str]) -> dict[str, float]:
+        """How near the text is to each of some texts that are not chunks, the nearest first."""
+        among = {f"said:{other}": other for other in others}
+        return {among[name]: score for name, score in self._search(text, among, len(among), {})}
+
+    def chunk(self, hit: Hit) -> Chunk:
+        return self.catalogue.by_id[hit.id]
+
+    def _search(
+        self, query: str, among: dict[str, str], limit: int, metadata: dict[str, dict[str, object]]
+    ) -> list[tuple[str, float]]:
+        if self._embeddings is None:
+            return []
+        try:
+            self._index = self._index or Index(self._embeddings())
+            return self._index.nearest(query, among, limit, metadata)
+        except Exception as error:  # No network, a damaged cache, a full disk: the game goes on.
+            self._embeddings = None
+            self._notify(f"Search by meaning is off: {error}")
+            return []

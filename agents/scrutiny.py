@@ -1,0 +1,171 @@
+"""The gate's rules. Each looks at the model's own words in a line, and yields what is wrong with them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from tellwright.agents.slots import Bounds
+from tellwright.content.packaged import data, word_set
+from tellwright.rules.words import Words, lexicon, singulars, stem, stems, telling, words
+
+_REPEAT = 4  # Words in a row.
+
+
+@dataclass(frozen=True)
+class _Line:
+    text: str
+    own: str
+    bounds: Bounds
+    recent: Sequence[str]
+
+    def pairs(self) -> Iterator[tuple[Words, str]]:
+        """Each of the model's words, after the words before it in its clause."""
+        start = self.text.find(self.own)
+        for found in re.finditer(r"[\w'’]+", self.own):
+            before = re.split(r"[,.;:!?]", self.text[: start + found.start()])[-1]
+            for word in words(found[0]):
+                yield words(before), word
+
+    def was_given(self, word: str) -> bool:
+        return stem(word) in self.bounds.given.split()
+
+    def is_fact(self, word: str) -> bool:
+        return stem(word) in self.bounds.facts.split()
+
+
+def faults(text: str, own: str, bounds: Bounds, recent: Sequence[str] = ()) -> tuple[str, ...]:
+    """Why a line may not be shown. `own` is the model's part of `text`, and `recent` its earlier lines."""
+    line = _Line(text, own, bounds, recent)
+    rules = (_whole, _person, _names, _objects, _state, _agency, _echo, _required, _cue)
+    return tuple(dict.fromkeys(fault for rule in rules for fault in rule(line)))
+
+
+def has_cue(text: str, kind: str = "familiar") -> bool:
+    return bool(re.search(data("agents", "gate")["cues"][kind], " ".join(words(text)), re.VERBOSE))
+
+
+def _listed(name: str) -> frozenset[str]:
+    return word_set("agents", "gate", name)
+
+
+@cache
+def _stems(name: str) -> set[str]:
+    return stems(data("agents", "gate")[name])
+
+
+def _whole(line: _Line) -> Iterator[str]:
+    said = words(line.own)
+    if len(said) < line.bounds.min_words:
+        yield "too short"
+    elif not re.search(r"[.!?]$", line.text) or line.own.count('"') % 2 or {*line.own} & {*"“”"}:
+        yield "cut off"
+    elif any(words(part)[-1] in _listed("dangling") for part in re.split(r"[,.!?]", line.own) if words(part)):
+        yield "left hanging"
+    if not re.fullmatch(r"[\w ,.;!?'’\"-]*", line.own) or re.search(r"_|--| '|[-'](?:\W|$)", line.own):
+        yield "not prose"
+
+
+def _person(line: _Line) -> Iterator[str]:
+    for _, word in line.pairs():
+        if word in _listed("wrong_person") or (word in _listed("others") and not line.bounds.people):
+            yield f"wrong person: {word}"
+        elif word in _listed("past") and not (line.bounds.voice or line.bounds.cue or line.was_given(word)):
+            yield f"past tense: {word}"
+        elif word in _listed("fourth_wall") and not line.was_given(word):
+            yield f"breaks the fourth wall: {word}"
+
+
+def _names(line: _Line) -> Iterator[str]:
+    for name in re.findall(
+        r"(?<=[^.!?] )[A-Z]\w+|^ [A-Z]\w+" if line.own != line.text else r"(?<=[^.!?] )[A-Z]\w+", line.own
+    ):
+        opens_sentence = re.search(rf"[.!?] {re.escape(name.strip())}", line.text)
+        if not opens_sentence and not line.is_fact(name.strip().lower()):
+            yield f"new name: {name.strip()}"
+    for _, word in line.pairs():
+        counted = word in _listed("numbers") or any(char.isdigit() for char in word)
+        if counted and not line.was_given(word) and not (line.bounds.cue and word in ("twice", "second")):
+            yield f"new number: {word}"
+
+
+def _objects(line: _Line) -> Iterator[str]:
+    for before, word in line.pairs():
+        forms = singulars(word)
+        determined = bool({*before[-2:]} & _listed("determiners")) or before[-1:] in (("of",), ("with",))
+        if not (forms & lexicon("objects") or (forms & lexicon("objects_or_verbs") and determined)):
+            continue
+        if forms & (_listed("body") | _listed("harmless")):
+            continue
+        if "your" in before[-2:] and "your" not in before[-2:-1] * (before[-1] in _listed("body")):
+            if stem(word) not in line.bounds.owned.split() and not line.bounds.voice:
+                yield f"not yours: {word}"
+        elif line.is_fact(word):
+            continue
+        elif not line.bounds.voice or _placed(before):
+            yield f"new object: {word}"
+
+
+def _placed(before: Words) -> bool:
+    """Whether what follows these words is being put in the world, rather than used as a figure of speech."""
+    figurative = {*before} & {"like", "as", "than", "if"}
+    return not figurative and bool(
+        {*before[-2:]} & {"the", "that", "those"} or {*before} & _listed("finding")
+    )
+
+
+def _state(line: _Line) -> Iterator[str]:
+    banned = line.bounds.banned.split()
+    results = _stems("predictions" if line.bounds.voice else "results")
+    for _, word in line.pairs():
+        if stem(word) in banned and not line.was_given(word):
+            yield f"against the state: {word}"
+        elif stem(word) in results and not line.was_given(word):
+            yield f"tells a result: {word}"
+
+
+def _agency(line: _Line) -> Iterator[str]:
+    for before, word in line.pairs():
+        if line.was_given(word):
+            continue
+        yours = before[-1:] == ("you",) and word in lexicon("verbs")
+        if stem(word) in _stems("decisions") and (not line.bounds.voice or yours):
+            yield f"acts for the player: {word}"
+        elif not line.bounds.voice and (
+            stem(word) in _stems("deeds") or (yours and word not in _listed("inward"))
+        ):
+            yield f"acts unasked: {word}"
+
+
+def _echo(line: _Line) -> Iterator[str]:
+    said = words(line.own)
+    runs = _runs(said)
+    if any(runs & _runs(words(text)) for text in line.bounds.unquotable):
+        yield "echoes the prompt"
+    given = set(line.bounds.given.split())
+    fresh = {run for run in runs if not {stem(word) for word in telling(run)} <= given}
+    if any(said == words(text) or fresh & _runs(words(text)) for text in line.recent if text):
+        yield "repeats a recent line"
+    heavy = [
+        stem(word) for word in telling(words(line.text)) if len(word) > 3 and word not in _listed("dangling")
+    ]
+    if not line.bounds.voice and not line.bounds.required and line.text.count(".") == 1:
+        mine = {stem(word) for word in said}
+        yield from (f"says it twice: {word}" for word in heavy if word in mine and heavy.count(word) > 1)
+
+
+def _runs(said: Words) -> set[Words]:
+    runs = (said[at : at + _REPEAT] for at in range(len(said) - _REPEAT + 1))
+    return {run for run in runs if len(telling(run)) > 1}
+
+
+def _required(line: _Line) -> Iterator[str]:
+    said = f" {' '.join(words(line.text))} "
+    yield from (f"lacks: {need}" for need in line.bounds.required if f" {' '.join(words(need))} " not in said)
+
+
+def _cue(line: _Line) -> Iterator[str]:
+    if line.bounds.cue and not has_cue(line.text, line.bounds.cue):
+        yield "no recognition cue"
+    elif not line.bounds.cue and not line.bounds.voice and has_cue(line.own):
+        yield "a cue with nothing to recognise"

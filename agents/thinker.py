@@ -1,0 +1,153 @@
+"""The thinker: a thought in a skill's voice, and the actions that it leads to, as one JSON reply.
+
+The engine has drawn what each action is for. The model picks its skill, its verb and how it is done.
+"""
+
+import json
+from collections.abc import Mapping, Sequence
+from itertools import combinations
+
+from pydantic import BaseModel, ValidationError
+
+from tellwright.agents import gbnf, voices
+from tellwright.agents.bounds import bounds
+from tellwright.agents.caller import Message, conversation
+from tellwright.agents.context import Context
+from tellwright.agents.slots import Draft, Slot, framed
+from tellwright.agents.state import Drafted, TurnState
+from tellwright.content.packaged import data
+from tellwright.content.schema import Skill
+from tellwright.rules import explore
+from tellwright.rules.blocks import Span
+from tellwright.rules.intents import Think
+from tellwright.rules.memory import Proposal
+from tellwright.stores.records import Request
+
+_SHORTLIST = 6  # The grammar has a rule for each set of skills that may have been used so far.
+_OPENING = "You try to "
+
+
+class _Action(BaseModel):
+    goal: str
+    skill: str
+    text: str
+
+
+class _Reply(BaseModel):
+    thought: str = ""
+    actions: list[_Action] = []
+
+
+def think(state: TurnState, context: Context) -> Drafted:
+    intent, view = state.intent, context.view(state)
+    assert isinstance(intent, Think)
+    script = state.script or _slots(state, context, intent)
+    pending = {at: slot for at, slot in enumerate(script) if isinstance(slot, Slot) and at not in state.lines}
+    tries, name = state.tries(next(iter(pending))), view.name(view.chapter.things[intent.keyword])
+    thought = script[0]
+    assert isinstance(thought, Slot)
+    actions = {at: slot.aim for at, slot in pending.items() if slot.aim}
+    taken = {proposal.skill for proposal in state.proposals}
+    skills = _shortlist(state, context)
+    skills = [skill for skill in skills if skill.title not in taken] or skills
+    said = None if 0 in pending else state.lines[0].blocks[0].text
+    request = Request(
+        messages=_prompt(context.story.skills[intent.skill], thought),
+        grammar=_grammar(thought.frames[tries], said, [*actions.values()], skills, name),
+        seed=context.wording(state, "think", tries).getrandbits(32),
+        temperature=0.7,
+        max_tokens=40 + 20 * len(actions),
+    )
+    text = context.caller.write(request)
+    try:
+        reply = _Reply.model_validate_json(text or "")
+    except ValidationError:  # Cut off, or from a model that has no grammars. The gate says so for each line.
+        spans = framed("", text)
+        return {"script": script, "drafts": tuple(Draft(slot=at, spans=spans) for at in pending)}
+    drafts = [Draft(slot=0, spans=framed(thought.frames[tries], reply.thought))] if said is None else []
+    for (at, aim), action in zip(actions.items(), [*reply.actions, *[None] * len(actions)], strict=False):
+        drafts.append(_draft(at, aim, action, skills, name))
+    return {"script": script, "drafts": tuple(drafts)}
+
+
+def _shortlist(state: TurnState, context: Context) -> list[Skill]:
+    skills = context.view(state).skills("action")
+    return context.chance(state, "skills").sample(skills, min(len(skills), _SHORTLIST))
+
+
+def _slots(state: TurnState, context: Context, intent: Think) -> tuple[Slot, ...]:
+    view, chance = context.view(state), context.chance(state, "aims")
+    thing, voice = view.chapter.things[intent.keyword], context.story.skills[intent.skill]
+    thought = voices.voice_slot("think", "thought", view, state.memory, voice, thing, context.wording(state))
+    slots, skills, name = [thought], _shortlist(state, context), view.name(thing)
+    for number, aim in enumerate(() if state.proposals else explore.aims(view, thing.title, chance)):
+        skill = skills[number % len(skills)]
+        deed = f"{chance.choice(skill.verbs)} {name}"
+        aim = aim.but(skill=skill.title, deed=deed, text=f"{_OPENING}{deed}{_ending(aim)}")
+        limits = bounds(view, view, (name, *view.traits(thing.traits)), thing).but(min_words=2)
+        slots.append(Slot(writer="think", job="action", kind="thought", bounds=limits, aim=aim))
+    return tuple(slots)
+
+
+def _ending(aim: Proposal) -> str:
+    return f", hoping to {aim.goal.rstrip('.')}."
+
+
+def _draft(at: int, aim: Proposal, action: _Action | None, skills: Sequence[Skill], name: str) -> Draft:
+    """Only a skill on offer, with one of its own verbs, makes a draft."""
+    deeds = [(skill, f"{verb} {name}") for skill in skills for verb in skill.verbs]
+    for skill, deed in deeds if action else ():
+        if action and action.skill == skill.title and action.text.startswith(f"{_OPENING}{deed}"):
+            spans = (
+                *framed(f"{_OPENING}{deed}", action.text.rstrip(".")),
+                Span(source="template", text=_ending(aim)),
+            )
+            text = "".join(span.text for span in spans)
+            return Draft(slot=at, spans=spans, proposal=aim.but(skill=skill.title, deed=deed, text=text))
+    return Draft(slot=at)
+
+
+def _prompt(voice: Skill, thought: Slot) -> tuple[Message, ...]:
+    prompt = data("agents", "voices")["think"]
+    shown: list[tuple[tuple[str, str], list[Mapping[str, str]]]] = [
+        *zip(voices.examples(voice), prompt["actions"], strict=False)
+    ]
+    examples = [
+        (asked, json.dumps({"thought": line, "actions": acts}, ensure_ascii=False))
+        for (asked, line), acts in shown
+    ]
+    return conversation(f"{voices.persona(voice)} {prompt['system']}", examples, "\n".join(thought.notes))
+
+
+def _grammar(
+    frame: str, said: str | None, aims: Sequence[Proposal], skills: Sequence[Skill], name: str
+) -> str:
+    """No skill comes twice while another is unused. `said` is a thought that has already passed."""
+
+    def inside(text: str) -> str:
+        return json.dumps(text, ensure_ascii=False)[1:-1]
+
+    start = gbnf.literal('{"thought": "' + inside(frame if said is None else said))
+    rules = [*voices.SPEECH, 'how ::= word word+ "."']
+    for number, skill in enumerate(skills):
+        opening = gbnf.literal(f'{inside(skill.title)}", "text": "{_OPENING}')
+        deeds = gbnf.one_of(inside(f"{verb} {name}") for verb in skill.verbs)
+        rules.append(f"skill{number} ::= {opening} ({deeds}) how " + gbnf.literal('"}'))
+    numbers = range(len(skills))
+
+    def rule(at: int, used: Sequence[int]) -> str:
+        return f"from{at}-{''.join(map(str, sorted(used))) if len(used) < len(skills) else ''}"
+
+    for at, aim in enumerate(aims):
+        goal = gbnf.literal(f'{", " if at else ""}{{"goal": "{inside(aim.goal)}", "skill": "')
+        for used in combinations(numbers, at % len(skills)):
+            rest = (
+                f"skill{n} {rule(at + 1, (*used, n)) if at + 1 < len(aims) else ''}"
+                for n in numbers
+                if n not in used
+            )
+            rules.append(f"{rule(at, used)} ::= {goal} ({' | '.join(rest)})")
+    middle = gbnf.literal('", "actions": [')
+    return gbnf.grammar(
+        f'{start} {"speech" if said is None else ""} {middle} {rule(0, ()) if aims else ""} "]}}"', *rules
+    )

@@ -1,0 +1,215 @@
+"""A game in progress: takes commands, runs the turn graph, and commits each turn to the run file."""
+
+import os
+import sys
+from collections.abc import Callable, Generator, Iterator
+from contextlib import ExitStack
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, Literal, Self
+
+from langchain_core.language_models import BaseChatModel
+
+from tellwright.agents.caller import Caller
+from tellwright.agents.context import Context
+from tellwright.agents.retrieval import Retriever
+from tellwright.agents.state import TurnState
+from tellwright.content.chunks import Catalogue
+from tellwright.content.schema import Game
+from tellwright.graphs.opening import open_run
+from tellwright.graphs.results import BlockShown, NodeStarted, Turn, screen
+from tellwright.graphs.turn import DECIDING, turn_graph
+from tellwright.inference.embeddings import default_embeddings
+from tellwright.inference.errors import Cancelled, ModelError
+from tellwright.inference.files import DEFAULT_MODEL
+from tellwright.inference.local import load_model
+from tellwright.rules.avatar import new_world
+from tellwright.rules.blocks import Block, templated
+from tellwright.rules.commands import tidy
+from tellwright.rules.fit import missing, refitted
+from tellwright.rules.intents import Reply, refusal
+from tellwright.rules.memory import Memory, Proposal
+from tellwright.rules.view import View
+from tellwright.rules.words import words
+from tellwright.stores.records import Played, Undo
+from tellwright.stores.runfile import RunFile
+
+Event = NodeStarted | BlockShown | Turn
+
+
+@cache
+def _graph() -> Any:
+    return turn_graph().compile()
+
+
+def _to_standard_error(message: str) -> None:
+    print(message, file=sys.stderr)
+
+
+class Playthrough:
+    """One run of a game. Use it as a context manager.
+
+    `model` is a GGUF file, a hub reference, a LangChain chat model, or None for templates. `run` is the
+    run file, resumed if it exists; without one, nothing is kept. With no `game`, a resumed run plays the
+    game that it holds. `notify` is told of downloads and failures, which are no part of the story.
+    """
+
+    def __init__(
+        self,
+        game: Game | None = None,
+        *,
+        model: str | os.PathLike[str] | BaseChatModel | None = DEFAULT_MODEL,
+        seed: int | None = None,
+        run: str | os.PathLike[str] | None = None,
+        narration: Literal["framed", "woven"] | None = None,
+        verbosity: Literal["brief", "full"] | None = None,
+        restrictions: bool | None = None,
+        notify: Callable[[str], None] = _to_standard_error,
+    ) -> None:
+        name = model.get_name() if isinstance(model, BaseChatModel) else model and os.fspath(model)
+        name = None if name == "none" else name
+        asked = {"narration": narration, "verbosity": verbosity, "restrictions": restrictions}
+        with ExitStack() as stack:
+            self._file = RunFile(Path(run or Path(stack.enter_context(TemporaryDirectory())) / "run.jsonl"))
+            stack.callback(self._file.close)
+            changes = {key: value for key, value in asked.items() if value is not None}
+            story, seed, settings = open_run(self._file, game, seed, name or None, changes, notify)
+            if not isinstance(model, BaseChatModel):
+                try:
+                    model = load_model(name, notify) if name else None
+                except ModelError as error:
+                    notify(f"The model can't be used: {error}. Going on with templates.")
+                    model = None
+            retriever = Retriever(Catalogue(story), lambda: default_embeddings(notify), notify)
+            self._context = Context(story, seed, settings, Caller(model, notify), retriever)
+            self._stack = stack.pop_all()
+        self._log = self._file.log
+        self._head = None if self._log.head is None else self._log.turn(self._log.head)
+        self._asked: Reply | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._stack.close()
+
+    def begin(self) -> Turn:
+        """The opening or, in a run that has had one, the latest turn as it was shown."""
+        if self._head is None:
+            *_, turn = self._play(self._state(None, None))
+            assert isinstance(turn, Turn)
+            return turn
+        return self._shown(self._head)
+
+    def send(self, command: str) -> Turn:
+        """Play one command."""
+        *_, turn = self.stream(command)
+        assert isinstance(turn, Turn)
+        return turn
+
+    def stream(self, command: str) -> Generator[Event, None, None]:
+        """Play one command, yielding events on the way and the `Turn` last. Closing it early cancels it."""
+        if self._head is None:
+            self.begin()
+        line = tidy(command)
+        match words(line):
+            case ("undo",):
+                yield self._undo(1)
+            case ("undo", count) if count.isdecimal() and int(count):
+                yield self._undo(int(count))
+            case ("retry",):
+                yield from self._retry()
+            case _:
+                yield from self._play(replace(self._state(self._head, line), asked=self._asked), self._head)
+
+    def cancel(self) -> None:
+        """From any thread: abandon the turn in progress. It ends as a refusal, and changes nothing."""
+        self._context.caller.cancel.set()
+
+    def _state(self, parent: Played | None, command: str | None) -> TurnState:
+        story = self._context.story
+        if parent is None:
+            return TurnState(command, new_world(story, self._context.seed), Memory())
+        return TurnState(command, refitted(story, parent.world), parent.memory)
+
+    def _play(
+        self, start: TurnState, parent: Played | None = None, kept: dict[str, Any] | None = None
+    ) -> Iterator[Event]:
+        context = replace(self._context, kept=kept or {}, steps=[])
+        context.caller.cancel.clear()
+        context.caller.calls.clear()
+        state, shown = start, 0
+        try:
+            for mode, event in _graph().stream(vars(start), context=context, stream_mode=["tasks", "values"]):
+                if mode == "values":
+                    state = TurnState(**event)
+                    yield from (BlockShown(block=block) for block in state.settled[shown:])
+                    shown = len(state.settled)
+                elif "input" in event:
+                    yield NodeStarted(node=event["name"])
+            if context.caller.cancel.is_set():
+                raise Cancelled
+        except Cancelled:
+            yield self._replied(refusal("Cancelled. Nothing has changed."))
+            return
+        if isinstance(state.intent, Reply):
+            yield BlockShown(block=state.intent.block)
+            yield self._replied(state.intent)
+            return
+        played = Played(
+            record="turn", id=len(self._log), parent=parent.id if parent else None, command=start.command,
+            asked=start.asked, take=start.take, steps=tuple(context.steps), blocks=tuple(state.settled),
+            check=state.check, recognition=state.recognition, world=state.world, memory=state.memory,
+        )  # fmt: skip
+        self._file.append(played)
+        self._head, self._asked = played, None
+        yield self._shown(played)
+
+    def _undo(self, count: int) -> Turn:
+        target = self._head
+        assert target
+        if target.parent is None:
+            return self._replied(refusal("There is nothing to undo."))
+        while count and target.parent is not None:
+            target, count = self._log.turn(target.parent), count - 1
+        if lost := missing(self._context.story, target.world):
+            return self._replied(refusal(f"That turn needs {lost}, which the game no longer has."))
+        self._file.append(Undo(record="undo", to=target.id))
+        self._head, self._asked = target, None
+        return self._shown(target, templated("info", f"Undone. Back to turn {target.memory.tick}."))
+
+    def _retry(self) -> Iterator[Event]:
+        last = self._head
+        assert last
+        parent = None if last.parent is None else self._log.turn(last.parent)
+        if last.id < self._log.first_of_game:
+            yield self._replied(refusal("The game has been edited since that turn, so it can't be retold."))
+            return
+        updates = {step.node: step.update for step in last.steps}
+        proposals = tuple(map(Proposal.model_validate, updates.get("gate", {}).get("proposals", ())))
+        start = replace(
+            self._state(parent, last.command), asked=last.asked, take=last.take + 1, proposals=proposals
+        )
+        yield from self._play(start, parent, {node: updates[node] for node in DECIDING if node in updates})
+
+    def _screen(self, played: Played | None, *blocks: Block) -> Turn:
+        state = self._state(played, None)
+        return screen(View(self._context.story, state.world), state.memory, blocks)
+
+    def _shown(self, played: Played, *preface: Block) -> Turn:
+        turn = self._screen(played, *preface, *played.blocks)
+        return turn.but(check=played.check, recognition=played.recognition)
+
+    def _replied(self, reply: Reply) -> Turn:
+        self._asked = reply if reply.status == "question" else None
+        turn = self._screen(self._head, reply.block).but(status=reply.status)
+        return (
+            turn.but(asks=reply.block.text, choices=tuple(c.label for c in reply.choices))
+            if self._asked
+            else turn
+        )

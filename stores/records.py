@@ -1,0 +1,91 @@
+"""The lines of a run file. docs/runs.md describes them."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, TypeAdapter
+
+from tellwright.rules.blocks import Block
+from tellwright.rules.checks import Check
+from tellwright.rules.intents import Reply
+from tellwright.rules.memory import Memory
+from tellwright.rules.recognition import Recognition
+from tellwright.rules.world import Value, World
+
+VERSION = 1
+
+
+class Settings(Value):
+    narration: Literal["framed", "woven"] = "framed"
+    verbosity: Literal["brief", "full"] = "full"
+    restrictions: bool = False
+
+
+class Request(Value):
+    """All that decides a model's reply, besides the model."""
+
+    messages: tuple[tuple[str, str], ...]  # Role and text.
+    grammar: str
+    seed: int = 0
+    temperature: float = 0.0
+    max_tokens: int = 1
+
+
+class Call(Value):
+    request: Request
+    text: str | None = None
+    yes: float | None = None  # For a yes/no question, the share of "yes".
+    error: str | None = None
+    seconds: float
+
+
+class Step(Value):
+    node: str
+    seconds: float
+    update: dict[str, Any]
+    calls: tuple[Call, ...] = ()
+
+
+class Setup(Value):
+    """What turns are played with. After the header, it gives the game only if that has changed."""
+
+    record: Literal["setup"]
+    game: dict[str, Any] | None
+    skills: tuple[dict[str, Any], ...]
+    model: str | None
+    settings: Settings
+
+
+class Header(Value):
+    record: Literal["tellwright-run"]
+    version: int
+    seed: int
+    game: dict[str, Any]
+    skills: tuple[dict[str, Any], ...]
+    model: str | None
+    settings: Settings
+
+
+class Played(Value):
+    """A turn. It becomes the current one."""
+
+    record: Literal["turn"]
+    id: int  # Turns are numbered from 0 in the order of the file.
+    parent: int | None  # The turn that it went on from.
+    command: str | None  # The opening has none.
+    asked: Reply | None = None  # The question that the command answered.
+    take: int = 0  # How often the turn had been retried.
+    steps: tuple[Step, ...]
+    blocks: tuple[Block, ...]
+    check: Check | None = None
+    recognition: tuple[Recognition, ...] = ()
+    world: World
+    memory: Memory
+
+
+class Undo(Value):
+    record: Literal["undo"]
+    to: int
+
+
+Record = Setup | Played | Undo
+RECORD: TypeAdapter[Record] = TypeAdapter(Annotated[Record, Field(discriminator="record")])
