@@ -42,7 +42,7 @@ class Caller:
         for request in dict.fromkeys(requests):
             call = self._call(request, lambda reply: {"text": reply.text})
             if call is None or call.error != TOO_LONG:
-                return call and call.text
+                return call.text if call else None
         return None
 
     def ask(self, messages: tuple[Message, ...]) -> float | None:
@@ -56,7 +56,7 @@ class Caller:
         if self.model is None:
             return None
         start = perf_counter()
-        options = request.model_dump(exclude={"messages"}) | more
+        options: dict[str, Any] = request.model_dump(exclude={"messages"}) | more
         try:
             messages = convert_to_messages(request.messages)
             outcome = read(self.model.invoke(messages, cancelled=self.cancel.is_set, **options))

@@ -49,9 +49,7 @@ def penalty(state: TurnState, context: Context) -> Penalised:
 def answer(caller: Caller, scene: str, action: str) -> dict[str, float] | None:
     """The share of "yes" for each question. They come last, so the scene and action are read only once."""
     prompt, answers = data("agents", "critic"), {}
-    examples = [
-        (_asked(*example[:2], prompt["questions"][example[2]]), example[3]) for example in prompt["examples"]
-    ]
+    examples = [(_asked(s, a, prompt["questions"][q]), reply) for s, a, q, reply in prompt["examples"]]
     for name, question in prompt["questions"].items():
         yes = caller.ask(conversation(prompt["system"], examples, _asked(scene, action, question)))
         if yes is None:

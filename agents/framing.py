@@ -31,7 +31,7 @@ class Framer:
         if not given.check:
             slot = self._slot("action", "action", recipe, given.before, values, action=recipe.act)
         else:
-            group = "item" if recipe.item else recipe.level
+            group: str = "item" if recipe.item else recipe.level
             if given.memory.setback and group == "middling":
                 group = "setback"
             manner = data("agents", "frames")["manners"][recipe.level].format(quality=recipe.quality)

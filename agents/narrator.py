@@ -8,7 +8,7 @@ from tellwright.agents.state import Drafted, TurnState
 from tellwright.content.packaged import data
 from tellwright.stores.records import Request
 
-_TEMPERATURES = (0.7, 0.4)  # The retry is stricter.
+_TEMPERATURES = (0.5, 0.3)  # The retry is stricter.
 
 
 def narrate(state: TurnState, context: Context) -> Drafted:

@@ -1,4 +1,4 @@
-"""The observer: the player's observation skills point out keywords, and a thinking skill is suggested for each."""
+"""The observer: observation skills point out keywords, and a thinking skill is suggested for each."""
 
 from tellwright.agents import gbnf, voices
 from tellwright.agents.caller import conversation
@@ -11,7 +11,7 @@ from tellwright.rules.intents import Plan
 from tellwright.rules.memory import Keyword
 from tellwright.stores.records import Request
 
-_TEMPERATURES = (0.8, 0.7)
+_TEMPERATURES = (0.6, 0.5)
 
 
 def has_things_to_observe(state: TurnState, context: Context) -> bool:
@@ -36,7 +36,7 @@ def observe(state: TurnState, context: Context) -> Drafted:
     skill, tries = context.story.skills[slot.skill or ""], state.tries(at)
     system = f"{voices.persona(skill)} {data('agents', 'voices')['observe']}"
     request = Request(
-        messages=conversation(system, voices.examples(skill), "\n".join(slot.notes)),
+        messages=conversation(system, voices.examples(skill, slot, slot.frames[tries]), "\n".join(slot.notes)),
         grammar=gbnf.grammar(f"{gbnf.literal(slot.frames[tries])} speech", *voices.SPEECH),
         seed=context.wording(state, at, tries).getrandbits(32),
         temperature=_TEMPERATURES[tries],
@@ -57,6 +57,7 @@ def suggest(state: TurnState, context: Context) -> Suggested:
             asked = f"Thing: {word}\nWays of thinking: {', '.join(offered)}"
             messages = conversation(prompt["system"], prompt["examples"], asked)
             request = Request(messages=messages, grammar=gbnf.grammar(gbnf.one_of(offered)), max_tokens=8)
-            offered.sort(key=context.caller.write(request).__ne__)
+            if (chosen := context.caller.write(request)) in offered:
+                offered.insert(0, chosen)
         keywords.append(Keyword(word=word, skills=(*offered[:1], *(s for s in thinkers if s != offered[0]))))
     return {"keywords": tuple(keywords)}

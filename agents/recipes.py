@@ -8,7 +8,7 @@ from typing import Literal
 
 from tellwright.agents.frames import rested
 from tellwright.content.chunks import Catalogue, Chunk
-from tellwright.content.schema import Character, Entity, Thing
+from tellwright.content.schema import Character, Described, Entity, Thing
 from tellwright.rules import describe
 from tellwright.rules.checks import Check
 from tellwright.rules.intents import Plan
@@ -75,7 +75,7 @@ def action_recipe(given: Ingredients) -> Recipe:
     act = f"try to {act}" if plan.attempt and (check or plan.kind == "blocked") else act
     outcome = " ".join(block.text for block in given.result.told if block.kind in ("outcome", "speech"))
     state = describe.state_sentence(given.after, subject) if isinstance(subject, Thing) and stayed else ""
-    about: list[Entity] = [subject] if subject else [before.scene, *filter(None, [before.location])]
+    about: list[Described] = [subject] if subject else [before.scene, *filter(None, [before.location])]
     recipe = Recipe(
         type="action_result",
         action_sentence=f"You {act}.",
@@ -127,9 +127,9 @@ def _is_speech(text: str) -> bool:
     return bool(re.search(r'[?"“]|^[\'‘]', text) or {"i", "im", "ill", "you"} & {*words(text)})
 
 
-def _beats(given: Ingredients, about: Iterable[Entity], before: View, after: View) -> tuple[str, ...]:
+def _beats(given: Ingredients, about: Iterable[Described], before: View, after: View) -> tuple[str, ...]:
     """Traits that hold both before and after. Those not used lately come first."""
-    traits = [trait for entity in about for trait in getattr(entity, "traits", ())]
+    traits = [trait for entity in about for trait in entity.traits]
     beats = [*dict.fromkeys(beat for beat in before.traits(traits) if beat in after.traits(traits))]
     return tuple(rested(beats, given.memory.frames, given.chance)[: _BEATS[given.settings.verbosity]])
 
@@ -158,7 +158,7 @@ def _fitting_item(given: Ingredients) -> str:
 
 def _tone(view: View, subject: Entity | None, persona: str | None) -> str:
     wider = (view.scene, view.location, view.chapter.act, view.story.game)
-    prompts = (persona, subject and subject.prompt, *(entity and entity.prompt for entity in wider))
+    prompts = (persona, *(entity.prompt for entity in (subject, *wider) if entity))
     return next(filter(None, prompts), "")
 
 

@@ -84,7 +84,8 @@ def _offer(line: Slot | None, view: View) -> Script:
 def _report(check: Check) -> str:
     result = "success" if check.success else "failure"
     if check.roll is not None:
-        return f"{check.stat}: rolled {check.roll}, needing {needed_roll(check.value, check.difficulty)}: {result}."
+        needed = needed_roll(check.value, check.difficulty)
+        return f"{check.stat}: rolled {check.roll}, needing {needed}: {result}."
     if check.doomed:
         return f"{check.stat}: that could never have worked: failure."
     return f"{check.stat} {check.value} against {check.difficulty}: {result}."

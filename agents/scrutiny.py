@@ -92,7 +92,7 @@ def _names(line: _Line) -> Iterator[str]:
 def _objects(line: _Line) -> Iterator[str]:
     for before, word in line.pairs():
         forms = singulars(word)
-        determined = bool({*before[-2:]} & _listed("determiners")) or before[-1:] in (("of",), ("with",))
+        determined = bool({*before[-3:]} & _listed("determiners")) or before[-1:] in (("of",), ("with",))
         if not (forms & lexicon("objects") or (forms & lexicon("objects_or_verbs") and determined)):
             continue
         if forms & (_listed("body") | _listed("harmless")):

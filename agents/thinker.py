@@ -52,10 +52,10 @@ def think(state: TurnState, context: Context) -> Drafted:
     skills = [skill for skill in skills if skill.title not in taken] or skills
     said = None if 0 in pending else state.lines[0].blocks[0].text
     request = Request(
-        messages=_prompt(context.story.skills[intent.skill], thought),
+        messages=_prompt(context.story.skills[intent.skill], thought, thought.frames[tries]),
         grammar=_grammar(thought.frames[tries], said, [*actions.values()], skills, name),
         seed=context.wording(state, "think", tries).getrandbits(32),
-        temperature=0.7,
+        temperature=0.6,
         max_tokens=40 + 20 * len(actions),
     )
     text = context.caller.write(request)
@@ -107,10 +107,10 @@ def _draft(at: int, aim: Proposal, action: _Action | None, skills: Sequence[Skil
     return Draft(slot=at)
 
 
-def _prompt(voice: Skill, thought: Slot) -> tuple[Message, ...]:
+def _prompt(voice: Skill, thought: Slot, frame: str) -> tuple[Message, ...]:
     prompt = data("agents", "voices")["think"]
     shown: list[tuple[tuple[str, str], list[Mapping[str, str]]]] = [
-        *zip(voices.examples(voice), prompt["actions"], strict=False)
+        *zip(voices.examples(voice, thought, frame), prompt["actions"], strict=False)
     ]
     examples = [
         (asked, json.dumps({"thought": line, "actions": acts}, ensure_ascii=False))

@@ -31,10 +31,12 @@ def sample(skill: Skill, number: int, name: str) -> str:
     return capital((text if _BLANK in text else f"Consider {_BLANK}. {text}").replace(_BLANK, name))
 
 
-def examples(skill: Skill) -> list[tuple[str, str]]:
-    """Requests, with the voice's samples as their replies."""
+def examples(skill: Skill, slot: Slot, frame: str) -> list[tuple[str, str]]:
+    """Requests, with the voice's samples as their replies. The one that opens as `frame` would be copied."""
     props = data("agents", "voices")["props"]
-    shown = zip(props, range(len(skill.samples)), strict=False)
+    name = slot.notes[0].partition(": ")[2]
+    others = [n for n in range(len(skill.samples)) if not sample(skill, n, name).startswith(frame)]
+    shown = zip(props, others or range(len(skill.samples)), strict=False)
     return [("\n".join(frames.notes(**prop)), sample(skill, number, prop["thing"])) for prop, number in shown]
 
 

@@ -221,9 +221,8 @@ def runs() -> None:
                 if log.header and log.head is not None:
                     last, when = log.turn(log.head), datetime.fromtimestamp(path.stat().st_mtime)
                     where = "ended" if last.world.ended else last.world.scene
-                    _say(
-                        f"{when:%Y-%m-%d %H:%M}  {log.header.game.get('title')}, turn {last.memory.tick}, {where}  {path}"
-                    )
+                    title = log.header.game.get("title")
+                    _say(f"{when:%Y-%m-%d %H:%M}  {title}, turn {last.memory.tick}, {where}  {path}")
         except TellwrightError as error:
             _notify(str(error))
     if not saved_runs():

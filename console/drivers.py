@@ -20,7 +20,9 @@ def play_plain(run: Playthrough) -> None:
     live = sys.stdin.isatty()
     turn = run.begin()
     if turn.turn:
-        print(harmless(f"Resuming at turn {turn.turn}, in {turn.scene}. Type look to look around."), end="\n\n")
+        print(
+            harmless(f"Resuming at turn {turn.turn}, in {turn.scene}. Type look to look around."), end="\n\n"
+        )
     print(render(turn, _width()), end="\n\n")
     print("Type a number or a command. help lists them.", end="\n\n", flush=True)
     for line in _typed() if live else _piped():
@@ -44,7 +46,12 @@ def play_json(run: Playthrough) -> None:
     print(turn.model_dump_json(ensure_ascii=True), flush=True)
     for line in _piped():
         if words(tidy(line)) in _QUIT:
-            farewell = {"status": "ok", "blocks": (templated("info", "Goodbye."),), "check": None, "recognition": ()}
+            farewell = {
+                "status": "ok",
+                "blocks": (templated("info", "Goodbye."),),
+                "check": None,
+                "recognition": (),
+            }
             print(turn.but(**farewell, asks=None, choices=()).model_dump_json(ensure_ascii=True), flush=True)
             return
         turn = run.send(line)
@@ -57,7 +64,8 @@ def _width() -> int | None:
 
 def _piped() -> Iterator[str]:
     """Each line of standard input. Of an overlong one, only enough is kept to refuse it."""
-    while line := rest := sys.stdin.readline(100 * MAX_LENGTH):
+    while line := sys.stdin.readline(100 * MAX_LENGTH):
+        rest = line
         while rest and not rest.endswith("\n"):
             rest = sys.stdin.readline(2**16)
         yield line

@@ -54,7 +54,8 @@ class _Checker:
         }
 
     def check(self, root: Table, chapter: Chapter) -> None:
-        names = self.everywhere | {
+        names: dict[Kind, Collection[str]] = {
+            **self.everywhere,
             "scene": chapter.scenes,
             "location": chapter.locations,
             "character": {character.title for character in chapter.act.characters},
@@ -134,7 +135,8 @@ class _Checker:
     def scene(self, scene: schema.Scene, chapter: Chapter) -> None:
         self.unique("exit", scene.exits, "name")
         present = {*scene.things_present, *(way.door for way in scene.exits)}
-        for rule in (*scene.outcomes, *scene.penalties):
+        rules: list[schema.Outcome | schema.Penalty] = [*scene.outcomes, *scene.penalties]
+        for rule in rules:
             for index, word in enumerate(rule.keywords):
                 if word in chapter.things and word not in present:
                     self.note(rule, ("keywords", index), f'"{word}" is not here; add it to things_present')

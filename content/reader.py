@@ -100,8 +100,7 @@ class Reader:
             return
         dropped: dict[str, set[int]] = {}
         for error in errors:
-            key, *inner = error["loc"]
-            assert isinstance(key, str)
+            key, inner = str(error["loc"][0]), error["loc"][1:]
             if inner and isinstance(inner[0], int):
                 dropped.setdefault(key, set()).add(inner[0])
             elif fields[key].is_required():

@@ -42,7 +42,10 @@ class Passage(Trait):
     replaces: StrictBool = False
 
 
-Traits = tuple[Annotated[Trait, _short_for("text")], ...]
+class Described(Entity):
+    """Something that has details for a narrator."""
+
+    traits: tuple[Annotated[Trait, _short_for("text")], ...] = ()
 
 
 class SkillCheck(Table):
@@ -113,9 +116,8 @@ class Item(Table):
 Inventory = tuple[Annotated[Item, _short_for("name")], ...]
 
 
-class Thing(Entity):
+class Thing(Described):
     aliases: Words = ()
-    traits: Traits = ()
     passages: tuple[Passage, ...] = ()
     requires: Conditions = ()
     portable: StrictBool = False
@@ -142,20 +144,19 @@ class PlayerAttribute(Attribute):
     verbs: Words = ()
 
 
-class Character(Entity):
+class Character(Described):
     inventory: Inventory
     attributes: tuple[Attribute, ...]
     role: Text | None = None
     aliases: Words = ()
     pronoun: Literal["he", "she", "they", "it"] | None = None
-    traits: Traits = ()
     contests: tuple[Contest, ...] = ()
     topics: tuple[Topic, ...] = ()
     deflections: tuple[Text, ...] = ()
 
 
-class Location(Entity):
-    traits: Traits = ()
+class Location(Described):
+    pass
 
 
 class Region(Entity):
@@ -176,13 +177,12 @@ class Transitions(Table):
     default: SceneName | None = None
 
 
-class Scene(Entity):
+class Scene(Described):
     narrative: Text
     passages: tuple[Passage, ...] = ()
     location: Annotated[Title, Names("location")] | None = None
     characters_present: tuple[Annotated[Title, Names("character")], ...] = ()
     things_present: tuple[ThingName, ...] = ()
-    traits: Traits = ()
     options: tuple[Option, ...] = ()
     transitions: Transitions = Transitions()
     exits: tuple[Exit, ...] = ()

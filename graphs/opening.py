@@ -49,8 +49,8 @@ def open_run(
     story = Story(game or stored_game(log.setup.game or {}, log.path), bank)
     if log.head is not None and (lost := missing(story, log.turn(log.head).world)):
         raise RunError(
-            f'{log.path} is a run of "{(log.setup.game or {}).get("title")}" that needs {lost}, which this game '
-            "does not have. The save is untouched: name no game to resume it with the one that it holds."
+            f'{log.path} is a run of "{(log.setup.game or {}).get("title")}" that needs {lost}, which this '
+            "game does not have. The save is untouched: name no game, and it resumes with its own."
         )
     if log.torn:
         notify(f"The last line of {log.path} was never finished. Going on from the turn before it.")

@@ -45,7 +45,7 @@ def standing_in(game: Game, scene: str | None, seed: int) -> View:
 def sample(
     view: View, model: BaseChatModel, seed: int, lines: int, notify: Callable[[str], None]
 ) -> Iterator[Verdict]:
-    """Candidate lines with the gate's verdicts, from looking about, trying each check, examining and thinking."""
+    """Candidate lines with the gate's verdicts, from looking, trying checks, examining and thinking."""
     retriever = Retriever(Catalogue(view.story), lambda: default_embeddings(notify), notify)
     context = Context(view.story, seed, Settings(), Caller(model, notify), retriever)
     commands = ["look", *(str(number) for number, option in enumerate(view.options, 1) if option.skill_check)]

@@ -98,7 +98,7 @@ class Engine:
         return (vocabulary.text(reply) + (forced if finished else b"")).decode(errors="replace")
 
     def _feed(self, forced: bytes) -> list[int]:
-        """The tokens of fixed text, up to its last space: the model must be free to choose how a word splits."""
+        """The tokens of fixed text, up to its last space: the model must choose how a word splits."""
         text = forced.rpartition(b" ")[0]
         for spelling in (text, text.removeprefix(b" ")):  # SentencePiece adds a leading space of its own.
             tokens = self.vocabulary.tokens(spelling)
@@ -111,7 +111,7 @@ class Engine:
         key = messages[0][1]
         if key not in self._lanes and len(self._lanes) == _LANES:
             self._lanes[key] = self._lanes.pop(next(iter(self._lanes)))
-        self._lanes[key] = self._lanes.pop(key, None) or _Lane(len(self._lanes))
+        self._lanes[key] = self._lanes.pop(key) if key in self._lanes else _Lane(len(self._lanes))
         return self._lanes[key]
 
     def _read(self, lane: _Lane, tokens: list[int], stop: Stop) -> Logits:

@@ -51,7 +51,7 @@ def matching(phrase: Words, named: Iterable[tuple[T, Iterable[str]]]) -> list[T]
         lambda names: core(phrase) in map(core, names),
         lambda names: {*core(phrase)} <= {word for name in names for word in core(name)},
     ):
-        if phrase and (found := [item for item, names in candidates if fits(names)]):  # type: ignore[no-untyped-call]
+        if phrase and (found := [item for item, names in candidates if fits(names)]):
             return found
     return []
 

@@ -31,7 +31,7 @@ def choose(view: View, option: Option) -> Plan | Reply:
         thing=next((thing.title for thing in view.things if thing.title in named), None),
         character=next((who.title for who in view.characters if who.title in named), None),
         test=test,
-        **branches(option, view.key(option.text), test, (Go(go=target),) if target else ()),  # type: ignore[arg-type]
+        **branches(option, view.key(option.text), test, (Go(go=target),) if target else ()),
     )
 
 

@@ -25,7 +25,7 @@ class Phrases:
             other: verb for verb, others in self.parser["verbs"].items() for other in (verb, *others)
         }
         self.synonyms = {_plain(word): _plain(meaning) for word, meaning in view.story.game.synonyms.items()}
-        own = (verb for t in view.things for group in (t, *t.actions) for verb in group.verbs)
+        own = (verb for t in view.things for group in (t.verbs, *(a.verbs for a in t.actions)) for verb in group)
         self.verbs = {*self.contests, *self.built_in, *self.synonyms, *map(_plain, own)}
 
     def read(self, typed: Words) -> Intent:
@@ -95,7 +95,7 @@ class Phrases:
         return thing.opens if built_in in ("open", "close", "lock", "unlock") else bool(built_in)
 
     def _parts(self, rest: Words) -> tuple[Words, Words]:
-        """The first noun phrase, and the second with its preposition. A name may hold a preposition itself."""
+        """The first noun phrase, and the second with its preposition. A name may hold one itself."""
         names = {telling(words(name)) for it in entities(self.view) for name in (it.title, *it.aliases)}
         for at in range(1, len(rest) - 1):
             inside_name = any(
