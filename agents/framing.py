@@ -14,61 +14,68 @@ from tellwright.rules.recognition import TIRESOME, Recognition
 from tellwright.rules.view import View
 from tellwright.rules.words import sentences
 
+Patterns = Mapping[str, Any]
+
 
 class Framer:
     def __init__(self, given: Ingredients, recognised: Sequence[Recognition]) -> None:
         self._given = given
-        self._place = next(
-            (r for r in recognised if (r.type, r.id) == ("location", given.after.scene.place)), None
-        )
+        self._patterns = data("agents", "frames")
+        here = ("location", given.after.scene.place)
+        self._place = next((found for found in recognised if (found.type, found.id) == here), None)
         repeats = (found for found in recognised if found.type != "location")
         self._exchange = max(repeats, key=lambda found: found.repeat_count, default=None)
 
     def action(self, recipe: Recipe) -> Slot:
         """What the player does, up to the moment before its result."""
-        given = self._given
+        given, view = self._given, self._given.before
         values = {"act": recipe.act, "quality": recipe.quality, "item": recipe.item}
         if not given.check:
-            slot = self._slot("action", "action", recipe, given.before, values, action=recipe.act)
+            return self._slot("action", self._patterns["action"], recipe, view, values, action=recipe.act)
+        attempt = self._patterns["attempt"]
+        shaken = given.memory.setback and recipe.level == "middling"
+        leads = attempt["leads"]["item" if recipe.item else "setback" if shaken else recipe.level]
+        [lead] = frames.choose(leads, values, given.memory.frames, given.chance)
+        noticing = bool(recipe.sensory_beats) and given.chance.random() < 0.5
+        tails = attempt["noticing" if noticing else "body"]
+        patterns = {"frames": [lead + tail for tail in tails], "templates": [f"{lead}."]}
+        if noticing:
+            slot = self._slot("action", patterns, recipe, view, values, action=recipe.act)
         else:
-            group: str = "item" if recipe.item else recipe.level
-            if given.memory.setback and group == "middling":
-                group = "setback"
-            manner = data("agents", "frames")["manners"][recipe.level].format(quality=recipe.quality)
+            manner = self._patterns["manners"][recipe.level].format(quality=recipe.quality)
             slot = self._slot(
-                "attempt", group, recipe, given.before, values, action=recipe.act, manner=manner
+                "attempt", patterns, recipe, view, values, action=recipe.act, manner=manner, detail=""
             )
-        return slot.but(history=f"Before: {recipe.context}" if recipe.context and given.check else "")
+        history = f"Before: {recipe.context}" if recipe.context else ""
+        return slot.but(history=history, made_from=(lead, *slot.made_from[2:]))
 
     def aside(self, recipe: Recipe) -> Slot | None:
         """A line to follow the author's own account of an action."""
-        given = self._given
-        if self._exchange:
-            return self.manner(recipe)
-        if isinstance(given.subject, Character) or given.settings.verbosity == "brief":
+        if isinstance(self._given.subject, Character) or self._given.settings.verbosity == "brief":
             return None
-        return self._slot("entry", "aside", recipe, given.after, {}).but(fallback=())
+        return self._slot("entry", self._patterns["aside"], recipe, self._given.after, {})
 
-    def manner(self, recipe: Recipe) -> Slot:
-        """How a character bears themselves as they answer."""
+    def manner(self, recipe: Recipe) -> Slot | None:
+        """How a character bears themselves as they answer, or as they meet something they have met before."""
         given, who = self._given, self._given.subject
-        assert isinstance(who, Character)
+        if not isinstance(who, Character) or not (self._exchange or given.plan.kind == "talk"):
+            return None
         name = given.before.name(who)
         recipe = recipe.but(tone="", background=tuple(sentences(who.summary)[:1]))
         labelled = {"who": f"{name} ({who.pronoun})" if who.pronoun else name, "manner": who.prompt or ""}
-        slot = self._slot(
-            "manner", "manner", recipe, given.before, {"name": name}, self._exchange, **labelled
+        patterns = self._patterns["manner" if given.plan.kind == "talk" else "reaction"]
+        return self._slot(
+            "manner", patterns, recipe, given.before, {"name": name}, self._exchange, **labelled
         )
-        return slot.but(bounds=slot.bounds.but(unquotable=()))
 
     def entry(self, recipe: Recipe) -> Slot:
         recognised = self._place if self._given.result.arrived else None
-        return self._slot("entry", "entry", recipe, self._given.after, {}, recognised)
+        return self._slot("entry", self._patterns["entry"], recipe, self._given.after, {}, recognised)
 
     def _slot(
         self,
         job: str,
-        group: str,
+        patterns: Patterns,
         recipe: Recipe,
         view: View,
         values: Mapping[str, str],
@@ -77,24 +84,32 @@ class Framer:
     ) -> Slot:
         given, recent = self._given, self._given.memory.frames
         beat = next(iter(recipe.sensory_beats), "")
-        fresh = [sentence for sentence in recipe.background if sentence not in recent]
-        detail = beat or next(iter(fresh or recipe.background or _scenery(view)), "")
+        details = (
+            [beat]
+            if beat
+            else frames.rested([*recipe.background[:3], *_scenery(view)[:3]], recent, given.chance)
+        )
+        detail = labelled.setdefault("detail", next(iter(details), ""))
         values = {**values, "detail": beat}
         tone = next(iter(sentences(recipe.tone)), "")
-        notes = frames.notes(tone=tone, **labelled, detail=detail, rule=recipe.restrictions)
-        patterns: dict[str, Any] = data("agents", "frames")[group]
+        notes = frames.notes(tone=tone, **labelled, rule=recipe.restrictions)
         cue = recognised and ("tiresome" if recognised.repeat_count >= TIRESOME else "familiar")
         if recognised and cue:
             patterns = patterns[cue]
-            notes += (data("agents", "frames")["recognition"][cue].format(evidence=recognised.evidence),)
+            notes += (self._patterns["recognition"][cue].format(evidence=recognised.evidence),)
             opening = [
                 frames.choose(patterns[key], values, recent, given.chance)[0] for key in ("frames", "cued")
             ]
         else:
             opening = frames.choose(patterns["frames"], values, recent, given.chance, TRIES)
         template = frames.choose(patterns["templates"], values, recent, given.chance)
-        subject = None if recipe.type == "entry" else given.subject
-        limits = bounds(view, given.after, (*values.values(), labelled.get("manner", ""), detail), subject)
+        asked = (
+            *values.values(),
+            labelled.get("manner", ""),
+            detail,
+            recognised.evidence if recognised else "",
+        )
+        limits = bounds(view, given.after, asked, None if recipe.type == "entry" else given.subject)
         return Slot(
             writer="narrate",
             job=job,
@@ -109,4 +124,8 @@ class Framer:
 
 def _scenery(view: View) -> list[str]:
     """The narrative's sentences in which nobody speaks."""
-    return [sentence for sentence in sentences(view.narrative) if not {*sentence} & {*'"“”‘?'}]
+    return [
+        sentence
+        for sentence in sentences(view.narrative)
+        if not {*sentence} & {*'"“”‘?'} and " '" not in f" {sentence}"
+    ]

@@ -36,7 +36,9 @@ def observe(state: TurnState, context: Context) -> Drafted:
     skill, tries = context.story.skills[slot.skill or ""], state.tries(at)
     system = f"{voices.persona(skill)} {data('agents', 'voices')['observe']}"
     request = Request(
-        messages=conversation(system, voices.examples(skill, slot, slot.frames[tries]), "\n".join(slot.notes)),
+        messages=conversation(
+            system, voices.examples(skill, slot, slot.frames[tries]), "\n".join(slot.notes)
+        ),
         grammar=gbnf.grammar(f"{gbnf.literal(slot.frames[tries])} speech", *voices.SPEECH),
         seed=context.wording(state, at, tries).getrandbits(32),
         temperature=_TEMPERATURES[tries],

@@ -84,12 +84,16 @@ def action_recipe(given: Ingredients) -> Recipe:
         restrictions=_restrictions(given, [subject] if isinstance(subject, Thing) else []),
         act=act,
         item=_fitting_item(given),
-        tone=_tone(before, subject, before.story.persona.prompt if check else None),
+        tone=_tone(
+            before,
+            subject if plan.kind == "examine" or plan.thing else None,
+            before.story.persona.prompt if check else None,
+        ),
         background=_background(given),
     )
     if check:
         attribute = before.story.attributes.get(check.stat)
-        quality = next(iter(attribute.keywords), attribute.name) if attribute else check.stat.lower()
+        quality = next(iter(attribute.keywords), attribute.name) if attribute else f"skill at {check.stat}"
         level = "low" if check.value <= LOW else "high" if check.value >= HIGH else "middling"
         recipe = recipe.but(quality=quality, level=level)
     if plan.kind == "examine":

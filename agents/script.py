@@ -39,23 +39,23 @@ def recipe(state: TurnState, context: Context) -> Scripted:
 
 
 def _action(given: Ingredients, made: Recipe, framer: Framer) -> Script:
-    plan, told = given.plan, given.result.told
+    plan, told, view = given.plan, given.result.told, given.before
     verdict = [templated("check", _report(given.check))] if given.check else []
     state = [templated("view", made.current_state)] if made.current_state else []
+    manner = _offer(framer.manner(made), view)
     if plan.kind == "talk":
-        line = framer.manner(made) if plan.character else None
-    elif plan.kind == "option" and not given.check and (told or given.result.arrived):
+        return [*manner, *told]
+    if plan.kind == "option" and not given.check and (told or given.result.arrived):
         # The author has said what happens. If it leads on, the new scene has the turn's one line.
-        line = None if given.result.arrived or given.after.world.ended else framer.aside(made)
-        return [*told, *_offer(line, given.before)]
-    else:
-        line = framer.action(made)
-        if not given.before.scene.narrate or (given.settings.verbosity == "brief" and not given.check):
-            return [templated("narration", made.action_sentence), *verdict, *told, *state]
-        if given.settings.narration == "woven" and not line.bounds.cue:
-            retold = [block for block in told[:1] if block.source == "template" and not given.check]
-            return [weave(given, made, (*line.fallback, *retold)), *verdict, *told[len(retold) :], *state]
-    return [*_offer(line, given.before), *verdict, *told, *state]
+        stays = not (given.result.arrived or given.after.world.ended)
+        return [*manner, *told, *_offer(framer.aside(made) if stays else None, view)]
+    line = framer.action(made)
+    if not view.scene.narrate or (given.settings.verbosity == "brief" and not given.check):
+        return [templated("narration", made.action_sentence), *manner, *verdict, *told, *state]
+    if given.settings.narration == "woven":
+        retold = [block for block in told[:1] if block.source == "template" and not given.check]
+        line, told = weave(given, made, (*line.fallback, *retold)), told[len(retold) :]
+    return [line, *manner, *verdict, *told, *state]
 
 
 def _entry(given: Ingredients, made: Recipe, framer: Framer) -> Script:

@@ -7,7 +7,7 @@ from functools import cache
 
 from tellwright.agents.slots import Bounds
 from tellwright.content.packaged import data, word_set
-from tellwright.rules.words import Words, lexicon, singulars, stem, stems, telling, words
+from tellwright.rules.words import Words, lexicon, sentences, singulars, stem, stems, telling, words
 
 _REPEAT = 4  # Words in a row.
 
@@ -58,12 +58,15 @@ def _whole(line: _Line) -> Iterator[str]:
     said = words(line.own)
     if len(said) < line.bounds.min_words:
         yield "too short"
-    elif not re.search(r"[.!?]$", line.text) or line.own.count('"') % 2 or {*line.own} & {*"“”"}:
+    elif not re.search(r"[.!?]$", line.text):
         yield "cut off"
     elif any(words(part)[-1] in _listed("dangling") for part in re.split(r"[,.!?]", line.own) if words(part)):
         yield "left hanging"
-    if not re.fullmatch(r"[\w ,.;!?'’\"-]*", line.own) or re.search(r"_|--| '|[-'](?:\W|$)", line.own):
+    if not re.fullmatch(r"[\w ,.;!?'’-]*", line.own) or re.search(r"_|--| '|(-|[^s]')(\W|$)", line.own):
         yield "not prose"
+    if len(said) > line.bounds.max_words:
+        yield "rambles"
+    yield from (f"filler: {word}" for word in said if word in _listed("filler") and not line.was_given(word))
 
 
 def _person(line: _Line) -> Iterator[str]:
@@ -77,27 +80,36 @@ def _person(line: _Line) -> Iterator[str]:
 
 
 def _names(line: _Line) -> Iterator[str]:
-    for name in re.findall(
-        r"(?<=[^.!?] )[A-Z]\w+|^ [A-Z]\w+" if line.own != line.text else r"(?<=[^.!?] )[A-Z]\w+", line.own
-    ):
-        opens_sentence = re.search(rf"[.!?] {re.escape(name.strip())}", line.text)
-        if not opens_sentence and not line.is_fact(name.strip().lower()):
-            yield f"new name: {name.strip()}"
+    start = line.text.find(line.own)
+    for found in re.finditer(r"\b[A-Z]\w+", line.own):
+        name, before = found[0].lower(), line.text[: start + found.start()].rstrip()
+        ordinary = before[-1:] in ("", ".", "!", "?") and (_is_common(name) or line.bounds.voice)
+        if not ordinary and not line.is_fact(name):
+            yield f"new name: {found[0]}"
     for _, word in line.pairs():
         counted = word in _listed("numbers") or any(char.isdigit() for char in word)
         if counted and not line.was_given(word) and not (line.bounds.cue and word in ("twice", "second")):
             yield f"new number: {word}"
 
 
+def _is_common(word: str) -> bool:
+    return (
+        not telling([word])
+        or word in _listed("dangling")
+        or bool({word, stem(word), *singulars(word)} & lexicon("common"))
+    )
+
+
 def _objects(line: _Line) -> Iterator[str]:
     for before, word in line.pairs():
         forms = singulars(word)
         determined = bool({*before[-3:]} & _listed("determiners")) or before[-1:] in (("of",), ("with",))
+        determined = determined and not singulars(before[-1]) & (_listed("body") | lexicon("objects"))
         if not (forms & lexicon("objects") or (forms & lexicon("objects_or_verbs") and determined)):
             continue
         if forms & (_listed("body") | _listed("harmless")):
             continue
-        if "your" in before[-2:] and "your" not in before[-2:-1] * (before[-1] in _listed("body")):
+        if "your" in before[-2:] and not singulars(before[-1]) & _listed("body"):
             if stem(word) not in line.bounds.owned.split() and not line.bounds.voice:
                 yield f"not yours: {word}"
         elif line.is_fact(word):
@@ -117,6 +129,12 @@ def _placed(before: Words) -> bool:
 def _state(line: _Line) -> Iterator[str]:
     banned = line.bounds.banned.split()
     results = _stems("predictions" if line.bounds.voice else "results")
+    if (
+        not line.bounds.voice
+        and not line.was_given("but")
+        and re.search(r"(^|,) (but|until|only to)\b", line.own)
+    ):
+        yield "tells a result: but"
     for _, word in line.pairs():
         if stem(word) in banned and not line.was_given(word):
             yield f"against the state: {word}"
@@ -128,7 +146,8 @@ def _agency(line: _Line) -> Iterator[str]:
     for before, word in line.pairs():
         if line.was_given(word):
             continue
-        yours = before[-1:] == ("you",) and word in lexicon("verbs")
+        subject = before[-1:] == ("you",) and {*before[-2:-1]} <= _listed("linking")
+        yours = subject and word in lexicon("verbs")
         if stem(word) in _stems("decisions") and (not line.bounds.voice or yours):
             yield f"acts for the player: {word}"
         elif not line.bounds.voice and (
@@ -146,12 +165,10 @@ def _echo(line: _Line) -> Iterator[str]:
     fresh = {run for run in runs if not {stem(word) for word in telling(run)} <= given}
     if any(said == words(text) or fresh & _runs(words(text)) for text in line.recent if text):
         yield "repeats a recent line"
-    heavy = [
-        stem(word) for word in telling(words(line.text)) if len(word) > 3 and word not in _listed("dangling")
-    ]
-    if not line.bounds.voice and not line.bounds.required and line.text.count(".") == 1:
-        mine = {stem(word) for word in said}
-        yield from (f"says it twice: {word}" for word in heavy if word in mine and heavy.count(word) > 1)
+    if not line.bounds.voice and len(sentences(line.text)) == 1:
+        whole = [stem(word) for word in telling(words(line.text))]
+        heavy = (word for word in said if len(word) > 3 and word not in _listed("dangling"))
+        yield from (f"says it twice: {word}" for word in heavy if whole.count(stem(word)) > 1)
 
 
 def _runs(said: Words) -> set[Words]:

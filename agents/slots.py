@@ -24,6 +24,7 @@ class Bounds(Value):
     people: bool = False  # Whether there is anyone to be "he" or "she".
     voice: bool = False  # An inner voice has opinions and figures of speech.
     min_words: int = 3
+    max_words: int = 17
 
 
 class Slot(Value):

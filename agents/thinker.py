@@ -25,6 +25,8 @@ from tellwright.stores.records import Request
 
 _SHORTLIST = 6  # The grammar has a rule for each set of skills that may have been used so far.
 _OPENING = "You try to "
+# Only a manner may follow the keyword. Given more rope, a small model adds things and results.
+_HOW = 'how ::= (" with" | " without" | " very" | " in one" | " as" word " as") word+ "."'
 
 
 class _Action(BaseModel):
@@ -84,7 +86,7 @@ def _slots(state: TurnState, context: Context, intent: Think) -> tuple[Slot, ...
         skill = skills[number % len(skills)]
         deed = f"{chance.choice(skill.verbs)} {name}"
         aim = aim.but(skill=skill.title, deed=deed, text=f"{_OPENING}{deed}{_ending(aim)}")
-        limits = bounds(view, view, (name, *view.traits(thing.traits)), thing).but(min_words=2)
+        limits = bounds(view, view, (name, *view.traits(thing.traits)), thing).but(min_words=2, max_words=8)
         slots.append(Slot(writer="think", job="action", kind="thought", bounds=limits, aim=aim))
     return tuple(slots)
 
@@ -128,7 +130,7 @@ def _grammar(
         return json.dumps(text, ensure_ascii=False)[1:-1]
 
     start = gbnf.literal('{"thought": "' + inside(frame if said is None else said))
-    rules = [*voices.SPEECH, 'how ::= word word+ "."']
+    rules = [*voices.SPEECH, _HOW]
     for number, skill in enumerate(skills):
         opening = gbnf.literal(f'{inside(skill.title)}", "text": "{_OPENING}')
         deeds = gbnf.one_of(inside(f"{verb} {name}") for verb in skill.verbs)

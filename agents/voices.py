@@ -68,6 +68,7 @@ def voice_slot(
             required=(thing.title,),
             voice=True,
             min_words=4,
+            max_words=26,
         ),
         fallback=(Block(kind=kind, skill=skill.title, spans=(Span(source="template", text=lines[0]),)),),
     )

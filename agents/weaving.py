@@ -30,7 +30,7 @@ def weave(given: Ingredients, recipe: Recipe, replaced: tuple[Block, ...]) -> Sl
     )
     verb = words(given.plan.attempt)[:1]
     required = () if entry else (*verb, *(words(subject.title)[-1:] if subject else ()))
-    limits = bounds(view, given.after, (facts, details, recipe.context), subject)
+    limits = bounds(view, given.after, (facts, details, recipe.context, "but"), subject)
     return Slot(
         writer="narrate",
         job="woven",
@@ -39,6 +39,6 @@ def weave(given: Ingredients, recipe: Recipe, replaced: tuple[Block, ...]) -> Sl
         history=f"Before: {recipe.context}" if recipe.context else "",
         frames=("", "" if entry else recipe.action_sentence),
         made_from=recipe.sensory_beats[:1],
-        bounds=limits.but(required=required, unquotable=(tone,)),
+        bounds=limits.but(required=required, unquotable=(tone,), min_words=6, max_words=70),
         fallback=replaced,
     )

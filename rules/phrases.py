@@ -25,7 +25,9 @@ class Phrases:
             other: verb for verb, others in self.parser["verbs"].items() for other in (verb, *others)
         }
         self.synonyms = {_plain(word): _plain(meaning) for word, meaning in view.story.game.synonyms.items()}
-        own = (verb for t in view.things for group in (t.verbs, *(a.verbs for a in t.actions)) for verb in group)
+        own = (
+            verb for t in view.things for group in (t.verbs, *(a.verbs for a in t.actions)) for verb in group
+        )
         self.verbs = {*self.contests, *self.built_in, *self.synonyms, *map(_plain, own)}
 
     def read(self, typed: Words) -> Intent:

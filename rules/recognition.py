@@ -49,10 +49,10 @@ def recognise(view: View, memory: Memory, happened: Iterable[Episode]) -> tuple[
         witness = episode.witnesses[0]
         seen = memory.seen.get(witness, {}).get(_key(episode))
         if seen and seen.count + 1 >= getattr(view.story.game.recognition, episode.type):
-            times = "once" if seen.count == 1 else "twice" if seen.count == 2 else f"{seen.count} times"
+            times = {1: "once", 2: "twice", 3: "three times"}.get(seen.count, "many times")
             evidence = {
                 "location": f"You have been here {times} before.",
-                "topic": f"{witness} has heard this subject {times} before.",
+                "topic": f"{witness} has heard this {times} before.",
                 "conversation": f"{witness} has had this from you {times} before.",
             }[episode.type]
             found.append(
