@@ -18,6 +18,7 @@ from tellwright.rules import explore
 from tellwright.rules.words import sentences
 
 _PENALTIES = 4  # The most that are weighed.
+_MUST_PASS = 0.9  # Of the plausible cases. Failing a sound action hurts more than letting a silly one roll.
 
 
 def critic(state: TurnState, context: Context) -> Judged:
@@ -47,12 +48,13 @@ def penalty(state: TurnState, context: Context) -> Penalised:
 
 
 def answer(caller: Caller, scene: str, action: str) -> dict[str, float] | None:
-    """The share of "yes" for each question. They come last, so the scene and action are read only once."""
+    """The share of "yes" for each question."""
     prompt, answers = data("agents", "critic"), {}
-    examples = [(_asked(s, a, prompt["questions"][q]), reply) for s, a, q, reply in prompt["examples"]]
-    for name, question in prompt["questions"].items():
-        yes = caller.ask(conversation(prompt["system"], examples, _asked(scene, action, question)))
-        if yes is None:
+    for number, (name, question) in enumerate(prompt["questions"].items()):
+        ask = question["request"].format
+        examples = [(ask(scene=s, action=a), replies[number]) for s, a, *replies in prompt["examples"]]
+        request = ask(scene=frames.clipped(scene), action=frames.clipped(action))
+        if (yes := caller.ask(conversation(question["system"], examples, request))) is None:
             return None
         answers[name] = yes
     return answers
@@ -92,12 +94,7 @@ def _calibrate(caller: Caller) -> float | None:
                     return None
                 scored[plausible].append(score(answers))
     del caller.calls[earlier:]  # They are no part of the turn.
-    cuts = [(low + high) / 2 for low, high in pairwise(sorted([*scored[True], *scored[False]]))]
-    # Of cuts that do equally well, the lowest fails the fewest actions.
-    return max(
-        cuts, key=lambda cut: mean(s >= cut for s in scored[True]) + mean(s < cut for s in scored[False])
-    )
-
-
-def _asked(scene: str, action: str, question: str) -> str:
-    return "\n".join((*frames.notes(scene=scene, action=action), question))
+    cuts = [0, *((low + high) / 2 for low, high in pairwise(sorted([*scored[True], *scored[False]])))]
+    passed = {cut: mean(value >= cut for value in scored[True]) for cut in cuts}
+    fair = [cut for cut in cuts if passed[cut] >= _MUST_PASS]
+    return max(fair, key=lambda cut: passed[cut] + mean(value < cut for value in scored[False]))

@@ -7,7 +7,7 @@ from textwrap import shorten
 
 from tellwright.rules.words import capital
 
-_NOTE_CHARACTERS = 170
+_NOTE_CHARACTERS = 200
 
 
 def choose(
@@ -28,7 +28,12 @@ def fill(pattern: str, values: Mapping[str, str]) -> str:
     return capital(pattern.format_map(values))
 
 
+def clipped(text: str) -> str:
+    """As much of a text as a prompt has room for, on one line."""
+    return shorten(text, _NOTE_CHARACTERS, placeholder="")
+
+
 def notes(**labelled: str) -> tuple[str, ...]:
     """A line of a request for each label that has something to say. Each stays one short line."""
-    lines = ((label, shorten(text, _NOTE_CHARACTERS, placeholder="")) for label, text in labelled.items())
+    lines = ((label, clipped(text)) for label, text in labelled.items())
     return tuple(f"{capital(label)}: {text}" for label, text in lines if text)

@@ -49,10 +49,7 @@ def match_topic(state: TurnState, context: Context) -> Interpreted:
             for name in recognition.heard(state.memory, listener.title)
             if name not in context.story.topics
         ]
-        likeness = dict.fromkeys(heard, 0.0) | retriever.likeness(about, heard)
-        threshold = context.story.game.recognition.similarity
-        same = [name for name in heard if talk.same_subject(about, name, likeness[name], threshold)]
-        about = max(same, key=likeness.__getitem__, default=about)
+        about = retriever.recall(about, heard, context.story.game.recognition.similarity) or about
     return {"intent": talk.reply(view, state.memory, said, topic, about)}
 
 

@@ -1,11 +1,12 @@
 """Finds the chunks that bear on a turn, among those that the player may know."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from langchain_core.embeddings import Embeddings
 
 from tellwright.content.chunks import Catalogue, Chunk
 from tellwright.content.table import Table
+from tellwright.rules import talk
 from tellwright.rules.knowledge import at_hand, known
 from tellwright.rules.view import View
 from tellwright.rules.world import Value
@@ -43,10 +44,13 @@ class Retriever:
         )
         return [Hit(id=name, score=score) for name, score in found]
 
-    def likeness(self, text: str, others: Iterable[str]) -> dict[str, float]:
-        """How near the text is to each of some texts that are not chunks, the nearest first."""
-        among = {f"said:{other}": other for other in others}
-        return {among[name]: score for name, score in self._search(text, among, len(among), {})}
+    def recall(self, about: str, heard: Sequence[str], threshold: float) -> str | None:
+        """The subject, of those heard before, that this is in other words."""
+        among = {f"heard:{old}": talk.in_context(old) for old in heard}
+        found = dict(self._search(talk.in_context(about), among, NEAREST, {}))
+        scores = {old: found.get(f"heard:{old}", 0.0) for old in heard}
+        same = (old for old in heard if talk.same_subject(about, old, scores[old], threshold))
+        return max(same, key=scores.__getitem__, default=None)
 
     def chunk(self, hit: Hit) -> Chunk:
         return self.catalogue.by_id[hit.id]

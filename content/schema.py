@@ -247,7 +247,7 @@ class Thresholds(Table):
     location: Repeats = 2
     topic: Repeats = 2
     conversation: Repeats = 2
-    similarity: Annotated[float, Field(ge=0, le=1, strict=True)] = 0.6
+    similarity: Annotated[float, Field(ge=0, le=1, strict=True)] = 0.5
 
 
 class Game(Entity):

@@ -15,6 +15,8 @@ from tellwright.rules.world import counted
 
 # The similarity at which a question is taken to be about a topic or a summary that it does not name.
 RELEVANT = 0.45
+# A shared word alone brings "the mayor's wife" and "the mayor's driver" about this much closer.
+_SHARED_WORD = 0.3
 
 
 def subject(said: str) -> str:
@@ -23,9 +25,17 @@ def subject(said: str) -> str:
     return " ".join([word for word in telling(words(said)) if word not in asking] or words(said))
 
 
+def in_context(about: str) -> str:
+    """A subject as it is embedded. A bare noun or two embeds poorly."""
+    return f"a story about {about}"
+
+
 def same_subject(first: str, second: str, similarity: float, threshold: float) -> bool:
-    """Whether two subjects are one: by their keywords, or else by how near their embeddings are."""
-    return stems(first) == stems(second) or similarity >= threshold
+    """Whether two subjects are one: by their keywords, or else by the similarity of their embeddings."""
+    one, other = stems(first), stems(second)
+    if one and other and (one <= other or other <= one):
+        return True
+    return similarity - (_SHARED_WORD if one & other else 0) >= threshold
 
 
 def open_topics(view: View, character: Character) -> list[Topic]:
