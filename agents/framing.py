@@ -49,12 +49,6 @@ class Framer:
         history = f"Before: {recipe.context}" if recipe.context else ""
         return slot.but(history=history, made_from=(lead, *slot.made_from[2:]))
 
-    def aside(self, recipe: Recipe) -> Slot | None:
-        """A line to follow the author's own account of an action."""
-        if isinstance(self._given.subject, Character) or self._given.settings.verbosity == "brief":
-            return None
-        return self._slot("entry", self._patterns["aside"], recipe, self._given.after, {})
-
     def manner(self, recipe: Recipe) -> Slot | None:
         """How a character bears themselves as they answer, or as they meet something they have met before."""
         given, who = self._given, self._given.subject
@@ -117,7 +111,7 @@ class Framer:
             notes=notes,
             frames=tuple(frames.fill(pattern, values) for pattern in opening),
             made_from=tuple(filter(None, (opening[0], *template, detail))),
-            bounds=limits.but(cue=cue, unquotable=(tone,)),
+            bounds=limits.but(cue=cue, unquotable=(tone,), max_words=limits.max_words + (5 if cue else 0)),
             fallback=tuple(templated("narration", frames.fill(pattern, values)) for pattern in template),
         )
 

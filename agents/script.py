@@ -46,9 +46,7 @@ def _action(given: Ingredients, made: Recipe, framer: Framer) -> Script:
     if plan.kind == "talk":
         return [*manner, *told]
     if plan.kind == "option" and not given.check and (told or given.result.arrived):
-        # The author has said what happens. If it leads on, the new scene has the turn's one line.
-        stays = not (given.result.arrived or given.after.world.ended)
-        return [*manner, *told, *_offer(framer.aside(made) if stays else None, view)]
+        return [*manner, *told]  # The author has said it all. More would only tread on their last line.
     line = framer.action(made)
     if not view.scene.narrate or (given.settings.verbosity == "brief" and not given.check):
         return [templated("narration", made.action_sentence), *manner, *verdict, *told, *state]

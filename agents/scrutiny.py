@@ -159,7 +159,8 @@ def _agency(line: _Line) -> Iterator[str]:
 def _echo(line: _Line) -> Iterator[str]:
     said = words(line.own)
     runs = _runs(said)
-    if any(runs & _runs(words(text)) for text in line.bounds.unquotable):
+    quoted = {run for run in runs if line.bounds.voice or not all(map(line.is_fact, telling(run)))}
+    if any(quoted & _runs(words(text)) for text in line.bounds.unquotable):
         yield "echoes the prompt"
     given = set(line.bounds.given.split())
     fresh = {run for run in runs if not {stem(word) for word in telling(run)} <= given}
