@@ -1,16 +1,15 @@
 """The one way to the model. Every call is recorded, and a model that fails is not asked again."""
 
-import logging
 import math
 from collections.abc import Callable, Iterable
 from threading import Event
 from time import perf_counter
 from typing import Any
 
-import structlog
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import BaseMessage, convert_to_messages
 
+from tellwright.agents.logs import log
 from tellwright.inference.errors import Cancelled, PromptTooLong
 from tellwright.stores.records import Call, Request
 
@@ -19,8 +18,6 @@ Message = tuple[str, str]
 TOO_LONG = "the prompt is too long"
 
 _YES_OR_NO = 'root ::= "Yes" | "No"'
-
-log = structlog.wrap_logger(logging.getLogger(__name__))
 
 
 def conversation(system: str, examples: Iterable[Iterable[str]], request: str) -> tuple[Message, ...]:

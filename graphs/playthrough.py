@@ -14,6 +14,7 @@ from langchain_core.language_models import BaseChatModel
 
 from tellwright.agents.caller import Caller
 from tellwright.agents.context import Context
+from tellwright.agents.logs import log
 from tellwright.agents.retrieval import Retriever
 from tellwright.agents.state import TurnState
 from tellwright.content.chunks import Catalogue
@@ -167,6 +168,7 @@ class Playthrough:
             check=state.check, recognition=state.recognition, world=state.world, memory=state.memory,
         )  # fmt: skip
         self._file.append(played)
+        log.debug("turn", turn=state.memory.tick, command=start.command, scene=state.world.scene)
         self._head, self._asked = played, None
         yield self._shown(played)
 

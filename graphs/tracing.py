@@ -8,6 +8,7 @@ from langgraph.runtime import Runtime
 from pydantic import TypeAdapter
 
 from tellwright.agents.context import Context
+from tellwright.agents.logs import log
 from tellwright.agents.state import TurnState
 from tellwright.inference.errors import Cancelled
 from tellwright.stores.records import Step
@@ -34,6 +35,7 @@ def traced(node: Node) -> Any:
         seconds, calls = round(perf_counter() - start, 4), tuple(context.caller.calls)
         context.steps.append(Step(node=name, seconds=seconds, update=recorded, calls=calls))
         context.caller.calls.clear()
+        log.debug("node", node=name, seconds=seconds, calls=len(calls))
         return dict(update)
 
     return run

@@ -1,0 +1,104 @@
+import pytest
+from support import Scripted, calls, last, update
+
+from tellwright.evals.bots import wander
+
+NONSENSE = (
+    "drink",
+    "marry",
+    "launch",
+    "fold",
+    "moon",
+    "coffee",
+    "swallow",
+    "French",
+    "saddle",
+    "swim",
+    "inhale",
+    "piano",
+)
+
+
+def discerning(request):
+    return 0.1 if any(word in request for word in NONSENSE) else 0.9
+
+
+def test_voices_point_out_keywords_and_the_way_onward_comes_first(start):
+    run = start()
+    turn = run.send("go south")
+    [block] = [block for block in turn.blocks if block.kind == "observation"]
+    assert block.skill == "Listening"
+    assert "the moss" in block.text
+    assert [(it.word, sorted(it.skills)) for it in turn.keywords] == [("moss", ["Nihilism", "Opera"])]
+    assert [it.word for it in run.send("look").keywords] == ["moss", "ash"]
+
+
+def test_actions_stay_open_together_until_one_is_taken(start):
+    run = start("go south")
+    first = run.send("think moss with opera")
+    assert first.blocks[0].skill == "Opera"
+    assert 2 <= len(first.actions) <= 5
+    assert all(
+        it.text.startswith("You try") and it.skill in ("Kick", "Charm", "Finesse") for it in first.actions
+    )
+    both = run.send("think ash")
+    assert {it.keyword for it in both.actions} == {"moss", "ash"}
+    assert "thought enough" in run.send("think moss").text
+    taken = run.send("act 1")
+    assert (taken.check.stat, taken.actions) == (first.actions[0].skill, ())
+    assert 1 <= taken.check.roll <= 20
+
+
+def test_below_the_critics_threshold_an_action_fails_without_a_roll(start):
+    run = start("go south", model=Scripted(yes=discerning))
+    turn = run.send("try drink on ash")
+    assert (turn.check.success, turn.check.roll) == (False, None)
+    assert "You stub your toe." in turn.text
+    assert update(last(run), "critic")["judgement"]["score"] == pytest.approx(0.1)
+    assert run.send("try climb on ash").check.roll
+
+
+def test_a_critic_error_is_traced_and_leaves_it_to_the_dice(start):
+    run = start("go south", model=Scripted(yes=lambda request: 1 / 0))
+    assert run.send("try drink on ash").check.roll
+    assert "ZeroDivisionError" in calls(last(run))[0].error
+
+
+def test_the_critic_never_judges_authored_options_or_opposed_checks(start):
+    run = start(model=Scripted(yes=lambda request: 0.01))
+    assert run.send("attack guard with str").check.success
+    assert run.send("climb the chimney").check.success
+
+
+def test_the_critic_picks_the_most_coherent_penalty(start, write):
+    game = write(edits={"penalties = [": 'penalties = [{ text = "You choke." }, { text = "You slip." }, '})
+    model = Scripted(yes=lambda request: 0.99 if "choke" in request else discerning(request))
+    for seed in range(3):
+        assert (
+            "You choke." in start("go south", game=game, model=model, seed=seed).send("try drink on ash").text
+        )
+
+
+def test_a_retry_keeps_the_proposals(start):
+    run = start("go south")
+    before = run.send("think moss")
+    assert run.send("retry").actions == before.actions
+
+
+def test_a_rolled_avatar_follows_the_seed(start):
+    sheets = [start(game="forest", seed=seed).send("me").text for seed in (1, 1, 2)]
+    assert sheets[0] == sheets[1] != sheets[2]
+    assert "Pineal Gland" in sheets[0]
+
+
+def test_travel_offers_the_open_regions(start):
+    run = start(game="forest")
+    asked = run.send("travel")
+    assert len(asked.choices) == 2
+    assert run.send("2").scene != asked.scene
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_bot_finishes_the_forest(start, seed):
+    *_, (_, turn) = wander(start(game="forest", seed=seed), seed, 1000)
+    assert turn.ending
