@@ -31,7 +31,10 @@ class Framer:
         given, view = self._given, self._given.before
         values = {"act": recipe.act, "quality": recipe.quality, "item": recipe.item}
         if not given.check:
-            return self._slot("action", self._patterns["action"], recipe, view, values, action=recipe.act)
+            looking = self._patterns["examine"] if recipe.type == "examine" else {}
+            return self._slot(
+                "action", self._patterns["action"] | looking, recipe, view, values, action=recipe.act
+            )
         attempt = self._patterns["attempt"]
         shaken = given.memory.setback and recipe.level == "middling"
         leads = attempt["leads"]["item" if recipe.item else "setback" if shaken else recipe.level]

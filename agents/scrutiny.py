@@ -135,6 +135,8 @@ def _state(line: _Line) -> Iterator[str]:
         and re.search(r"(^|,) (but|until|only to)\b", line.own)
     ):
         yield "tells a result: but"
+    if not line.bounds.voice and (change := re.search(r"\bno (longer|more)\b", line.own)):
+        yield f"tells a change: {change[0]}"
     for _, word in line.pairs():
         if stem(word) in banned and not line.was_given(word):
             yield f"against the state: {word}"
@@ -169,7 +171,9 @@ def _echo(line: _Line) -> Iterator[str]:
     if not line.bounds.voice and len(sentences(line.text)) == 1:
         whole = [stem(word) for word in telling(words(line.text))]
         heavy = (word for word in said if len(word) > 3 and word not in _listed("dangling"))
-        yield from (f"says it twice: {word}" for word in heavy if whole.count(stem(word)) > 1)
+        for word in heavy:  # A word that it was given may be in the frame as well.
+            if whole.count(stem(word)) > 1 + (line.was_given(word) and said.count(word) == 1):
+                yield f"says it twice: {word}"
 
 
 def _runs(said: Words) -> set[Words]:

@@ -86,7 +86,7 @@ def _slots(state: TurnState, context: Context, intent: Think) -> tuple[Slot, ...
         skill = skills[number % len(skills)]
         deed = f"{chance.choice(skill.verbs)} {name}"
         aim = aim.but(skill=skill.title, deed=deed, text=f"{_OPENING}{deed}{_ending(aim)}")
-        limits = bounds(view, view, (name, *view.traits(thing.traits)), thing).but(min_words=2, max_words=8)
+        limits = bounds(view, view, (), thing).but(min_words=2, max_words=8)
         slots.append(Slot(writer="think", job="action", kind="thought", bounds=limits, aim=aim))
     return tuple(slots)
 

@@ -44,7 +44,8 @@ class Phrases:
         own = (verb for thing in self.view.things for verb in verbs_of(self.view, thing))
         against = (verb for attribute in self.view.story.attributes.values() for verb in attribute.verbs)
         working = dict.fromkeys((*self.parser["verbs"], *own, *against))
-        return refusal(f"You can't do that. Verbs that work: {', '.join(working)}.")
+        choose = " Or choose an option by its number." if self.view.options else ""
+        return refusal(f"You can't do that. Verbs that work: {', '.join(working)}.{choose}")
 
     def _splits(self, typed: Words) -> Iterator[tuple[str, Words]]:
         """Each way to part a verb from the rest, longest first. Its last word may trail: "pick it up"."""
@@ -86,7 +87,7 @@ class Phrases:
                 and verb in map(_plain, thing.verbs)
                 and not self._suits(built_in, thing)
             ):
-                return verbs.idle_use(self.view, thing, verb)
+                return verbs.idle_use(self.view, thing)
         if built_in:
             return other if isinstance(other, Reply) else self._built_in(built_in, target, other)
         if against:

@@ -154,11 +154,9 @@ def own_action(view: View, thing: Thing, verb: str) -> Answer | None:
     return next(map(locked, filter(None, reasons)), None)
 
 
-def idle_use(view: View, thing: Thing, verb: str) -> Plan:
+def idle_use(view: View, thing: Thing) -> Plan:
     """A verb that the thing is listed as good for, where the author wrote no result."""
-    return _blocked(
-        f"make use of {view.name(thing)}", thing, f"You could {verb}, but nothing here calls for it."
-    )
+    return _blocked(f"make use of {view.name(thing)}", thing, "Nothing here calls for it.")
 
 
 def contest(view: View, character: Character, verb: str, stat: str) -> Answer:

@@ -47,7 +47,8 @@ class RunFile:
             try:
                 path.parent.mkdir(parents=True, exist_ok=True)
                 self._file = stack.enter_context(path.open("ab+", buffering=0))
-                stack.enter_context(FileLock(f"{path.resolve()}.lock", blocking=False, thread_local=False))
+                lock = path.resolve().with_name(f".{path.resolve().name}.lock")
+                stack.enter_context(FileLock(lock, blocking=False, thread_local=False))
                 self.log = RunLog(path, self._file)
             except Timeout:
                 raise RunError(f"{path} is being played by another process.") from None

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from support import Scripted, calls, history, last, request, update
 
@@ -67,9 +69,7 @@ def test_attributes_items_events_and_prompts_reach_the_line(start):
     run = start(model=Scripted(tail=""))
     assert "strength" in narration(run.send("lift the portcullis")).text
     assert "Tone: Make the visitor sound weary." in request(calls(last(run))[0])
-    assert "Still smarting" in (text := narration(run.send("attack guard with wit")).text) or any(
-        words in text for words in ("setback", "warily")
-    )
+    assert re.search("smarting|setback|warily", narration(run.send("attack guard with wit")).text)
     assert "cunning" in narration(run.send("attack guard with guile")).text
     assert "the rope" in narration(run.send("climb the chimney")).text
 

@@ -26,7 +26,7 @@ NOUNS = [
     "coin",
 ]
 OTHERS = [
-    *"12456", "look", "north", "south", "west", "east", "undo", "retry", "pickpocket guard with guile",
+    "ring the bell", "lift the portcullis", "juggle", "look", "north", "south", "west", "east", "undo", "retry", "pickpocket guard with guile",
     "attack captain with str", "ask guard about the crown", "ask guard about the heir", "who is the guard?",
     "what is in the chest?", "what is in the vault?", "put rope in chest",
 ]  # fmt: skip
@@ -88,7 +88,28 @@ def test_no_model_output_changes_the_world(start, seed):
 
 def test_any_line_at_all_gets_an_answer():
     pieces = st.sampled_from(
-        [*VERBS, *NOUNS, *["with", "in", "on", "to", "about", "ask", "say", "try", "act", "go", "undo", "0", "1", "?", "{}", "\\1"]]
+        [
+            *VERBS,
+            *NOUNS,
+            *[
+                "with",
+                "in",
+                "on",
+                "to",
+                "about",
+                "ask",
+                "say",
+                "try",
+                "act",
+                "go",
+                "undo",
+                "0",
+                "1",
+                "?",
+                "{}",
+                "\\1",
+            ],
+        ]
     )
     lines = st.text(max_size=30) | st.lists(pieces, max_size=6).map(" ".join)
     with Playthrough(load_game(HOUSE), model=Scripted(), seed=1, notify=print) as run:

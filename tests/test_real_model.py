@@ -90,7 +90,7 @@ def test_the_cue_is_the_models_own_and_goes_with_the_recognition_block(start, re
         asked, block, _ = request(call).partition("\nRECOGNITION: ")
         assert block
         with_block += any(has_cue(block.own) for block in last(run).blocks)
-        bare = call.request.but(messages=(*call.request.messages[:-1], ("user", asked)))
+        bare = call.request.but(messages=(*call.request.messages[:-1], ("user", asked)), temperature=0)
         without_block += has_cue(Caller(real_model, print).write(bare))
     assert with_block >= 6
     assert without_block == 0

@@ -28,7 +28,7 @@ def test_saving_and_loading_at_every_turn_changes_nothing(start, tmp_path):
     commands = ["juggle", "take lamp", "ask guard about ash", "go south", "think moss", "act 1", "look"]
     unbroken = start()
     for command in commands:
-        run = start(path=tmp_path / "broken.jsonl", game=None)
+        run = start(path=tmp_path / "broken.jsonl")
         assert run.send(command) == unbroken.send(command)
         run.close()
 
