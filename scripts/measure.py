@@ -91,9 +91,8 @@ def thoughts() -> None:
             break
     report_slots(thinking)
     judged = [found for turn in turns if (found := updates(turn, "critic").get("judgement"))]
-    print(
-        f"{mean(it['score'] < it['threshold'] for it in judged):.1%} of {len(judged)} actions failed at the critic"
-    )
+    failed = mean(it["score"] < it["threshold"] for it in judged)
+    print(f"{failed:.1%} of {len(judged)} failed at the critic")
 
 
 def forest() -> None:
@@ -117,9 +116,7 @@ def critic() -> None:
         )
     passed, failed = mean(s >= threshold for s in scores[True]), mean(s < threshold for s in scores[False])
     auc = mean(good > bad for good in scores[True] for bad in scores[False])
-    print(
-        f"balanced accuracy {(passed + failed) / 2:.2f} (passes {passed:.0%}, fails {failed:.0%}), AUC {auc:.2f}"
-    )
+    print(f"balanced accuracy {(passed + failed) / 2:.2f} ({passed:.0%} and {failed:.0%}), AUC {auc:.2f}")
 
 
 def topics() -> None:
@@ -135,7 +132,7 @@ def topics() -> None:
     )
     hits, misses, false = tally[True, True], tally[True, False], tally[False, True]
     print(
-        f"F1 {2 * hits / (2 * hits + misses + false):.3f} on {tally.total()} pairs: {misses} missed, {false} false"
+        f"F1 {2 * hits / (2 * hits + misses + false):.3f} on {tally.total()}: {misses} missed, {false} false"
     )
 
 

@@ -32,7 +32,8 @@ def test_the_ferry_plays_to_an_ending_through_every_agent(start, real_model):
             run.send(f"think {keyword}")
             run.send("act 1")
     for command in (
-        "ask Mrs Garrow about the library", "pickpocket Mrs Garrow with HANDS", "wheedle Mrs Garrow with CHEEK",
+        "ask Mrs Garrow about the library", "pickpocket Mrs Garrow with HANDS",
+        "wheedle Mrs Garrow with CHEEK",
         "cast off", "think heron with Opera", "Get out and push", "Try Mrs Garrow's key", "return the book",
     ):  # fmt: skip
         turn = run.send(command)
@@ -172,7 +173,10 @@ def test_an_interrupted_conversion_leaves_nothing_broken(real_model, tmp_path, m
 
 
 def test_play_opens_no_socket_once_the_models_are_here(real_model, tmp_path):
-    guard = "import os, sys\nsys.addaudithook(lambda e, _: e in ('socket.connect', 'socket.getaddrinfo') and os._exit(9))"
+    guard = (
+        "import os, sys\nNETWORK = ('socket.connect', 'socket.getaddrinfo')\n"
+        "sys.addaudithook(lambda event, _: event in NETWORK and os._exit(9))"
+    )
     cli("search", HOUSE, "fetch the embedder", check=True)
     (tmp_path / "sitecustomize.py").write_text(guard)
     done = cli("play", HOUSE, "--json", stdin="2\n", env=os.environ | {"PYTHONPATH": str(tmp_path)})

@@ -37,7 +37,7 @@ def test_scenes_of_one_location_are_one_place(start, write):
 def test_authors_set_the_thresholds_and_conditions_test_the_counts(start, write):
     edits = {
         "synonyms =": "recognition = { location = 3 }\nsynonyms =",
-        'humming.", requires = [{ flag = "rang" }]': 'humming.", requires = [{ visited = "Great Hall", at_least = 3 }]',
+        'requires = [{ flag = "rang" }] }': 'requires = [{ visited = "Great Hall", at_least = 3 }] }',
     }
     run = start(*OUT_AND_BACK, game=write(edits=edits))
     assert found(run.begin()) == []

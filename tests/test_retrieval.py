@@ -18,8 +18,10 @@ def test_the_six_chunk_types_have_their_ids_and_metadata():
             "has_player_persona": True, "act_count": 2, "attributes": ["STR", "GUILE", "WIT"],
             "starting_inventory": ["pebble", "rope"],
         },
-        "player-persona:the-test-house": {"attributes": ["STR", "GUILE", "WIT"], "inventory": ["pebble", "rope"]},
-        "act:the-test-house:ground": {"act_index": 0, "scene_count": 4, "location_count": 1, "character_count": 3},
+        "player-persona:the-test-house": {"attributes": ["STR", "GUILE", "WIT"], "inventory": ["pebble",
+        "rope"]},
+        "act:the-test-house:ground": {"act_index": 0, "scene_count": 4, "location_count": 1,
+        "character_count": 3},
         "scene:the-test-house:ground:hall": {
             "act": "ground", "location": "Great Hall", "characters": ["Guard", "Guard Captain"],
             "has_skill_checks": True, "option_count": 6, "default_transition": None,

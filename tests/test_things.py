@@ -87,7 +87,8 @@ def test_the_four_recipes(start):
     }.items()  # fmt: skip
     assert recipe(run, "unlock door").items() >= {
         "type": "action_result", "action_sentence": "You unlock the oak door with the iron key.",
-        "result_sentence": "The lock gives. The oak door is still closed.", "current_view": "The oak door is closed.",
+        "result_sentence": "The lock gives. The oak door is still closed.",
+        "current_view": "The oak door is closed.",
     }.items()  # fmt: skip
     assert recipe(run, "examine chest").items() >= {
         "type": "examine", "object_description": "A sea chest.", "current_state": "The chest is locked.",
