@@ -10,11 +10,8 @@ AWKWARD = "[/ [b {x} 20%"
 
 
 def test_json_gives_one_object_for_the_opening_and_one_a_line():
-    done = cli(
-        *PLAY,
-        "--json",
-        stdin=b"\xef\xbb\xbf2\r\n\nhelp\n\xff\xfe\n" + b"x" * 200_000 + b"\nattack guard\nquit\n",
-    )
+    typed = b"\xef\xbb\xbf2\r\n\nhelp\n\xff\xfe\n" + b"x" * 200_000 + b"\nattack guard\nquit\n"
+    done = cli(*PLAY, "--json", stdin=typed)
     turns = objects(done.stdout)
     assert done.returncode == 0
     assert [(turn["status"], turn["turn"]) for turn in turns] == [

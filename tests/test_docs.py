@@ -35,7 +35,9 @@ def test_the_tutorial_builds_a_game_that_plays_as_shown(start, write):
 
 def test_the_references_examples_make_a_valid_game(write):
     option, contest, lantern = fenced(FORMAT, "toml")
-    conditions = re.findall(r"^\| `(\{.*?\})`", FORMAT[FORMAT.index("## Conditions") :].split("## Effects")[0], re.M)
+    conditions = re.findall(
+        r"^\| `(\{.*?\})`", FORMAT[FORMAT.index("## Conditions") :].split("## Effects")[0], re.M
+    )
     effects = re.findall(r"^\| `(\{.*?\})`", FORMAT.split("## Effects")[1], re.M)
     assert (len(conditions), len(effects)) == (12, 15)
     rest = """
