@@ -107,6 +107,7 @@ class Framer:
             recognised.evidence if recognised else "",
         )
         limits = bounds(view, given.after, asked, None if recipe.type == "entry" else given.subject)
+        examples = () if cue else (reply for _, reply in data("agents", "narrator")[job]["examples"])
         return Slot(
             writer="narrate",
             job=job,
@@ -114,7 +115,9 @@ class Framer:
             notes=notes,
             frames=tuple(frames.fill(pattern, values) for pattern in opening),
             made_from=tuple(filter(None, (opening[0], *template, detail))),
-            bounds=limits.but(cue=cue, unquotable=(tone,), max_words=limits.max_words + (5 if cue else 0)),
+            bounds=limits.but(
+                cue=cue, unquotable=(tone, *examples), max_words=limits.max_words + (5 if cue else 0)
+            ),
             fallback=tuple(templated("narration", frames.fill(pattern, values)) for pattern in template),
         )
 

@@ -11,7 +11,7 @@ from tellwright.rules.intents import Plan
 from tellwright.rules.memory import Keyword
 from tellwright.stores.records import Request
 
-_TEMPERATURES = (0.6, 0.5)
+_TEMPERATURES = (0.4, 0.4)
 
 
 def has_things_to_observe(state: TurnState, context: Context) -> bool:

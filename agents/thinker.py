@@ -57,7 +57,7 @@ def think(state: TurnState, context: Context) -> Drafted:
         messages=_prompt(context.story.skills[intent.skill], thought, thought.frames[tries]),
         grammar=_grammar(thought.frames[tries], said, [*actions.values()], skills, name),
         seed=context.wording(state, "think", tries).getrandbits(32),
-        temperature=0.6,
+        temperature=0.5,
         max_tokens=40 + 20 * len(actions),
     )
     text = context.caller.write(request)

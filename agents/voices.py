@@ -1,5 +1,6 @@
 """What the observer and the thinker share: a skill's voice, speaking of a keyword."""
 
+import re
 from random import Random
 
 from tellwright.agents import frames, gbnf
@@ -14,11 +15,8 @@ from tellwright.rules.words import capital, sentences, stems
 
 _BLANK = "{thing}"
 
-# What follows the keyword: the rest of its sentence, and perhaps one more.
-SPEECH = (
-    'speech ::= (","? word)* [.!?] " " [A-Z] [a-z\']* (","? word)+ [.!?] | (","? word){4,} [.!?]',
-    gbnf.WORD,
-)
+# The model's part: one more sentence.
+SPEECH = ("""speech ::= " " [A-Z] [a-z']* (","? word){3,} [.!?]""", gbnf.WORD)
 
 
 def persona(skill: Skill) -> str:
@@ -43,11 +41,11 @@ def examples(skill: Skill, slot: Slot, frame: str) -> list[tuple[str, str]]:
 def voice_slot(
     writer: Writer, kind: Kind, view: View, memory: Memory, skill: Skill, thing: Thing, chance: Random
 ) -> Slot:
-    """A line that opens as one of the samples does, up to and including the keyword."""
+    """A line that opens with a sentence of one of the samples, which has the keyword."""
     name = view.name(thing)
     rested = frames.rested([f"{skill.title} {n}" for n in range(len(skill.samples))], memory.frames, chance)
     lines = [sample(skill, int(mark.rpartition(" ")[2]), name) for mark in (rested * TRIES)[:TRIES]]
-    openings = [line[: line.lower().index(name.lower()) + len(name)] for line in lines]
+    openings = [_opening(line, name) for line in lines]
     detail = next(
         iter(frames.rested(view.traits(thing.traits), memory.frames, chance) or sentences(thing.summary)), ""
     )
@@ -68,7 +66,14 @@ def voice_slot(
             required=(thing.title,),
             voice=True,
             min_words=4,
-            max_words=26,
+            max_words=20,
         ),
         fallback=(Block(kind=kind, skill=skill.title, spans=(Span(source="template", text=lines[0]),)),),
     )
+
+
+def _opening(line: str, name: str) -> str:
+    """A sample's first sentence. A small model garbles one that it has to finish."""
+    end = line.lower().index(name.lower()) + len(name)
+    stop = re.search(r"[.!?]+(?= |$)", line[end:])
+    return line[: end + stop.end()] if stop else f"{line}."

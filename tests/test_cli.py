@@ -15,7 +15,8 @@ def test_json_gives_one_object_for_the_opening_and_one_a_line():
     turns = objects(done.stdout)
     assert done.returncode == 0
     assert [(turn["status"], turn["turn"]) for turn in turns] == [
-        ("ok", 0), ("ok", 1), ("refused", 1), ("ok", 1), ("refused", 1), ("refused", 1), ("question", 1), ("ok", 1),
+        ("ok", 0), ("ok", 1), ("refused", 1), ("ok", 1), ("refused", 1), ("refused", 1),
+        ("question", 1), ("ok", 1),
     ]  # fmt: skip
     assert turns[1].keys() >= {
         "act", "scene", "text", "blocks", "options", "exits", "keywords", "actions", "check", "recognition",
