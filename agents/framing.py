@@ -102,7 +102,6 @@ class Framer:
         template = frames.choose(patterns["templates"], values, recent, given.chance)
         asked = (
             *values.values(),
-            labelled.get("manner", ""),
             detail,
             recognised.evidence if recognised else "",
         )
@@ -116,7 +115,9 @@ class Framer:
             frames=tuple(frames.fill(pattern, values) for pattern in opening),
             made_from=tuple(filter(None, (opening[0], *template, detail))),
             bounds=limits.but(
-                cue=cue, unquotable=(tone, *examples), max_words=limits.max_words + (5 if cue else 0)
+                cue=cue,
+                unquotable=(tone, labelled.get("manner", ""), *examples),
+                max_words=limits.max_words + (5 if cue else 0),
             ),
             fallback=tuple(templated("narration", frames.fill(pattern, values)) for pattern in template),
         )

@@ -161,7 +161,10 @@ def _agency(line: _Line) -> Iterator[str]:
 def _echo(line: _Line) -> Iterator[str]:
     said = words(line.own)
     runs = _runs(said)
-    quoted = {run for run in runs if line.bounds.voice or not all(map(line.is_fact, telling(run)))}
+    lead = words(line.text[: line.text.find(line.own)])[-1:]
+    quoted = {
+        run for run in _runs((*lead, *said)) if line.bounds.voice or not all(map(line.is_fact, telling(run)))
+    }
     if any(quoted & _runs(words(text)) for text in line.bounds.unquotable):
         yield "echoes the prompt"
     given = set(line.bounds.given.split())

@@ -26,7 +26,7 @@ from tellwright.stores.records import Request
 _SHORTLIST = 6  # The grammar has a rule for each set of skills that may have been used so far.
 _OPENING = "You try to "
 # Only a manner may follow the keyword. Given more rope, a small model adds things and results.
-_HOW = 'how ::= (" with" | " without" | " very" | " in one" | " as" word " as") word+ "."'
+_HOW = 'how ::= (" with" | " without" | " very" | " in one" | " as " adverb " as") word+ "."'
 
 
 class _Action(BaseModel):
@@ -130,7 +130,8 @@ def _grammar(
         return json.dumps(text, ensure_ascii=False)[1:-1]
 
     start = gbnf.literal('{"thought": "' + inside(frame if said is None else said))
-    rules = [*voices.SPEECH, _HOW]
+    adverbs = data("agents", "voices")["think"]["adverbs"].split()
+    rules = [*voices.SPEECH, _HOW, f"adverb ::= {gbnf.one_of(adverbs)}"]
     for number, skill in enumerate(skills):
         opening = gbnf.literal(f'{inside(skill.title)}", "text": "{_OPENING}')
         deeds = gbnf.one_of(inside(f"{verb} {name}") for verb in skill.verbs)
