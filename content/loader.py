@@ -1,6 +1,7 @@
 """From a file or a bundled game's name to a checked game."""
 
 import os
+import re
 import unicodedata
 from importlib.resources import files
 from pathlib import Path
@@ -16,6 +17,14 @@ from tellwright.content.schema import Game
 
 DEFAULT_GAME = "tower"
 MAX_BYTES = 16 * 2**20
+
+# What often breaks a line that looks right, and the fix.
+_PASTED = {
+    r"\r(?!$)": "save the file with LF or CRLF line endings",
+    r"^[^\"']*[\u00a0\u2000-\u200b\u202f\u3000]": "the line has a no-break or other special space; retype it",
+    r"^```": "remove the ``` lines around the game",
+    r"[“”‘’]": "use straight quotes around text, not curly ones",
+}
 
 _GAMES = Path(str(files("tellwright.content") / "games"))
 
@@ -46,7 +55,7 @@ def read_game(game: str | os.PathLike[str]) -> tuple[Game, list[Fault]]:
         reader = Reader(str(path), document, data)
     except tomli.TOMLDecodeError as error:
         line = document.split("\n")[error.lineno - 1]
-        fix = "; use straight quotes around text, not curly ones" if set(line) & set("“”‘’") else ""
+        fix = next((f"; {fix}" for pattern, fix in _PASTED.items() if re.search(pattern, line)), "")
         raise _refusal(
             path, error.lineno, f"not valid TOML at column {error.colno}: {error.msg}{fix}"
         ) from None

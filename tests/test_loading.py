@@ -87,6 +87,9 @@ def test_one_run_reports_every_fault_at_its_line(write):
         ('title = "Roof"', 'title = "Ground"', "same slug"),
         ('contains = ["iron key"]', 'contains = ["basket"]', "inside itself"),
         ('title = "The Test House"', "title = “House”", "straight quotes"),
+        ('title = "The Test House"', 'title =\u00a0"House"', "no-break"),
+        ('title = "The Test House"', "```toml", "remove the ```"),
+        ("\n", "\r", "line endings"),
     ],
 )
 def test_faults_stop_the_game_from_loading(write, old, new, message):
