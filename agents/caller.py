@@ -32,7 +32,7 @@ class Caller:
         self.notify = notify
         self.cancel = Event()
         self.threshold: float | None = None  # The critic's, once it is known for this model.
-        self.calls: list[Call] = []  # Since the last node ended.
+        self.calls: list[Call] = []  # Since the node began.
 
     def write(self, *requests: Request) -> str | None:
         """The reply to the first request that fits the context. The others are shorter forms of it."""

@@ -68,9 +68,7 @@ def score(answers: Mapping[str, float]) -> float:
 
 def threshold(caller: Caller) -> float | None:
     """The score that best parts the bundled cases for this model. It is worked out once, and cached."""
-    if caller.model is None:
-        return None
-    if caller.threshold is None:
+    if caller.threshold is None and caller.model is not None:
         fingerprint = getattr(caller.model, "fingerprint", None)
         key = hashlib.sha256(json.dumps([fingerprint, data("agents", "critic")]).encode()).hexdigest()[:24]
         with suppress(OSError, ValueError):

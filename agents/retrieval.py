@@ -11,6 +11,7 @@ from tellwright.rules.knowledge import at_hand, known
 from tellwright.rules.view import View
 from tellwright.rules.world import Value
 from tellwright.stores.index import Index
+from tellwright.stores.records import Search
 
 NEAREST = 5
 
@@ -24,10 +25,11 @@ class Retriever:
     """If the embedder can't be had, it says so once, and then finds only what is at hand."""
 
     def __init__(
-        self, catalogue: Catalogue, embeddings: Callable[[], Embeddings], notify: Callable[[str], None]
+        self, catalogue: Catalogue, embeddings: Callable[[], Embeddings] | None, notify: Callable[[str], None]
     ) -> None:
         self.catalogue = catalogue
-        self._embeddings: Callable[[], Embeddings] | None = embeddings
+        self.searches: list[Search] = []  # Since the node began.
+        self._embeddings = embeddings
         self._index: Index | None = None
         self._notify = notify
 
@@ -56,6 +58,13 @@ class Retriever:
         return self.catalogue.by_id[hit.id]
 
     def _search(
+        self, query: str, among: dict[str, str], limit: int, metadata: dict[str, dict[str, object]]
+    ) -> list[tuple[str, float]]:
+        found = self._find(query, among, limit, metadata)
+        self.searches.append(Search(query=query, found=tuple(found)))
+        return found
+
+    def _find(
         self, query: str, among: dict[str, str], limit: int, metadata: dict[str, dict[str, object]]
     ) -> list[tuple[str, float]]:
         if self._embeddings is None:

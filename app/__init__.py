@@ -8,9 +8,9 @@ if TYPE_CHECKING:
     from tellwright.content.errors import TellwrightError
     from tellwright.content.loader import load_game
     from tellwright.graphs.playthrough import Playthrough
-    from tellwright.graphs.results import BlockShown, NodeStarted, Turn
+    from tellwright.graphs.results import BlockShown, NodeStarted, Paused, Turn
 
-__all__ = ["BlockShown", "NodeStarted", "Playthrough", "TellwrightError", "Turn", "load_game"]
+__all__ = ["BlockShown", "NodeStarted", "Paused", "Playthrough", "TellwrightError", "Turn", "load_game"]
 
 # Loaded on first use: the graph, model and vector libraries take seconds to import.
 _HOMES = {

@@ -5,21 +5,15 @@ import json
 import logging
 import os
 import sys
-from datetime import datetime
 from importlib.resources import files
 from pathlib import Path
 from typing import Literal
 
 import click
 
-from tellwright.console.terminal import harmless
+from tellwright import runs
 from tellwright.content.errors import TellwrightError
-
-_FILE = click.Path(path_type=Path)
-_model = click.option(
-    "--model", metavar="none|NAME|FILE.gguf", help="A GGUF file or hub reference; none for templates."
-)
-_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
+from tellwright.options import FILE, json_option, model_option, notify, say
 
 
 def main() -> None:
@@ -32,16 +26,8 @@ def main() -> None:
     try:
         cli()
     except TellwrightError as error:
-        _notify(str(error))
+        notify(str(error))
         sys.exit(1)
-
-
-def _say(text: str) -> None:
-    click.echo(harmless(text))
-
-
-def _notify(text: str) -> None:
-    click.echo(harmless(text), err=True)
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
@@ -53,10 +39,11 @@ def cli() -> None:
 @cli.command()
 @click.argument("game", required=False)
 @click.option("--plain", is_flag=True, help="Plain text with numbered choices.")
-@_json
-@_model
+@json_option
+@model_option
 @click.option("--seed", type=int, help="Decides every roll and draw of a new run.")
-@click.option("--run", type=_FILE, help="The run file, resumed if it exists.")
+@click.option("--run", type=FILE, help="The run file, resumed if it exists.")
+@click.option("--step", is_flag=True, help="Pause after each node of a turn.")
 @click.option("--resume", is_flag=True, help="Resume the latest run in your data folder.")
 @click.option("--narration", type=click.Choice(["framed", "woven"]), help="woven suits larger models.")
 @click.option("--verbosity", type=click.Choice(["brief", "full"]), help="brief narrates less.")
@@ -68,6 +55,7 @@ def play(
     seed: int | None,
     run: Path | None,
     resume: bool,
+    step: bool,
     narration: Literal["framed", "woven"] | None,
     verbosity: Literal["brief", "full"] | None,
 ) -> None:
@@ -75,15 +63,17 @@ def play(
     from tellwright.content.loader import DEFAULT_GAME, read_game
     from tellwright.stores.runfile import new_run_path
 
-    if (plain and as_json) or (run and resume):
-        raise click.UsageError(
-            "Give --plain or --json, not both." if plain and as_json else "Give --run or --resume, not both."
-        )
-    run = _latest_run() if resume else run
+    for clash, flags in (
+        ((plain or step) and as_json, "--plain or --step, or --json"),
+        (run and resume, "--run or --resume"),
+    ):
+        if clash:
+            raise click.UsageError(f"Give {flags}, not both.")
+    run = runs.latest_run() if resume else run
     loaded, faults = read_game(game or DEFAULT_GAME) if game or not run else (None, [])
     for fault in faults:
         if fault.severity == "unwritten":
-            _notify(f"{fault.file}:{fault.line}: warning: {fault.message}")
+            notify(f"{fault.file}:{fault.line}: warning: {fault.message}")
 
     from tellwright.console.drivers import play_json, play_plain
     from tellwright.graphs.playthrough import Playthrough
@@ -92,11 +82,14 @@ def play(
     path = run or new_run_path(loaded.title if loaded else "")
     with Playthrough(
         loaded, model=model or DEFAULT_MODEL, seed=seed, run=path, narration=narration, verbosity=verbosity,
-        notify=_notify,
+        notify=notify,
     ) as playthrough:  # fmt: skip
-        (play_json if as_json else play_plain)(playthrough)
+        if as_json:
+            play_json(playthrough)
+        else:
+            play_plain(playthrough, stepping=step)
     if not run:
-        _notify(f"Saved to {path}. To go on: tellwright play --resume")
+        notify(f"Saved to {path}. To go on: tellwright play --resume")
 
 
 @cli.command()
@@ -107,15 +100,15 @@ def check(game: str) -> None:
 
     loaded, faults = read_game(game)
     for fault in faults:
-        _notify(str(fault))
+        notify(str(fault))
     if any(fault.severity != "warning" for fault in faults):
         sys.exit(1)
     scenes = sum(len(act.scenes) for act in loaded.acts)
-    _say(f"{loaded.title}: no errors. Acts: {len(loaded.acts)}, scenes: {scenes}, warnings: {len(faults)}.")
+    say(f"{loaded.title}: no errors. Acts: {len(loaded.acts)}, scenes: {scenes}, warnings: {len(faults)}.")
 
 
 @cli.command()
-@click.argument("file", type=_FILE, default="game.toml")
+@click.argument("file", type=FILE, default="game.toml")
 def new(file: Path) -> None:
     """Write a starter game to FILE, by default game.toml. A name without .toml is taken as a folder."""
     file = file if file.suffix == ".toml" else file / "game.toml"
@@ -125,13 +118,13 @@ def new(file: Path) -> None:
             written.write((files("tellwright.content") / "data" / "starter.toml").read_bytes())
     except OSError as error:
         raise TellwrightError(f"Cannot write {file}: {error.strerror}") from None
-    _say(f"Wrote {file}. Play it with: tellwright play {file}")
+    say(f"Wrote {file}. Play it with: tellwright play {file}")
 
 
 @cli.command()
 @click.argument("game")
 @click.argument("scene", required=False)
-@_model
+@model_option
 @click.option("--seed", type=int, default=0)
 @click.option("--lines", type=click.IntRange(1, 1000), default=10, show_default=True)
 def sample(game: str, scene: str | None, model: str | None, seed: int, lines: int) -> None:
@@ -144,8 +137,8 @@ def sample(game: str, scene: str | None, model: str | None, seed: int, lines: in
     if model == "none":
         raise click.UsageError("sample shows what a model writes, so it needs one.")
     view = sampling.standing_in(load_game(game), scene, seed)
-    for verdict in sampling.sample(view, load_model(model or DEFAULT_MODEL, _notify), seed, lines, _notify):
-        _say(
+    for verdict in sampling.sample(view, load_model(model or DEFAULT_MODEL, notify), seed, lines, notify):
+        say(
             f"rejected  {verdict.text}  ({'; '.join(verdict.faults)})"
             if verdict.faults
             else f"passed    {verdict.text}"
@@ -167,7 +160,7 @@ def chunks(game: str) -> None:
 @cli.command()
 @click.argument("game")
 @click.argument("query")
-@_json
+@json_option
 @click.option("--limit", type=click.IntRange(1), default=5, show_default=True)
 def search(game: str, query: str, as_json: bool, limit: int) -> None:
     """Search all of a game's chunks by meaning, best first."""
@@ -182,56 +175,12 @@ def search(game: str, query: str, as_json: bool, limit: int) -> None:
         raise click.UsageError("The query is empty.")
     found = Catalogue(Story(load_game(game))).by_id
     among = {name: chunk.content for name, chunk in found.items()}
-    for name, score in Index(default_embeddings(_notify)).nearest(tidy(query), among, limit):
+    for name, score in Index(default_embeddings(notify)).nearest(tidy(query), among, limit):
         if as_json:
             click.echo(json.dumps({"score": score, **found[name].model_dump()}))
         else:
-            _say(f"{score:.3f}  {name}  {' '.join(among[name].split())}")
+            say(f"{score:.3f}  {name}  {' '.join(among[name].split())}")
 
 
-@cli.command()
-@click.argument("run", type=_FILE, required=False)
-@click.option("--turn", type=int, help="Show this turn node by node.")
-@_json
-def trace(run: Path | None, turn: int | None, as_json: bool) -> None:
-    """List a run's turns, or show how one came about. The latest run by default."""
-    from tellwright.console.trace import detail, summary
-    from tellwright.stores.runfile import read_run
-
-    with read_run(run or _latest_run()) as log:
-        last = None
-        for played in log.history():
-            last = played.memory.tick
-            if turn in (None, last) and as_json:
-                click.echo(json.dumps({"turn": last, **played.model_dump(mode="json")}))
-            elif turn in (None, last):
-                _say(summary(played) if turn is None else detail(played))
-    if last is None or not 0 <= (turn or 0) <= last:
-        raise TellwrightError(f"{log.path} has " + ("no turns." if last is None else f"turns 0 to {last}."))
-
-
-@cli.command()
-def runs() -> None:
-    """List the runs in your data folder, the latest first. Resume one with play --run FILE."""
-    from tellwright.stores.runfile import read_run, runs_folder, saved_runs
-
-    for path in saved_runs():
-        try:
-            with read_run(path) as log:
-                if log.header and log.head is not None:
-                    last, when = log.turn(log.head), datetime.fromtimestamp(path.stat().st_mtime)
-                    where = "ended" if last.world.ended else last.world.scene
-                    title = log.header.game.get("title")
-                    _say(f"{when:%Y-%m-%d %H:%M}  {title}, turn {last.memory.tick}, {where}  {path}")
-        except TellwrightError as error:
-            _notify(str(error))
-    if not saved_runs():
-        _notify(f"There are no runs in {runs_folder()} yet.")
-
-
-def _latest_run() -> Path:
-    from tellwright.stores.runfile import runs_folder, saved_runs
-
-    for path in saved_runs():
-        return path
-    raise TellwrightError(f"There are no runs in {runs_folder()} yet.")
+for command in (runs.runs, runs.trace, runs.replay, runs.fork, runs.export, runs.graph):
+    cli.add_command(command)

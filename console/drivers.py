@@ -1,5 +1,6 @@
 """The two line-by-line front ends: plain text for people, and JSON for programs."""
 
+import json
 import shutil
 import sys
 from collections.abc import Iterator
@@ -7,7 +8,9 @@ from contextlib import suppress
 
 from tellwright.console.plain import render
 from tellwright.console.terminal import harmless
+from tellwright.console.trace import steps
 from tellwright.graphs.playthrough import Playthrough
+from tellwright.graphs.results import Paused, Turn
 from tellwright.rules.blocks import templated
 from tellwright.rules.commands import MAX_LENGTH, tidy
 from tellwright.rules.words import words
@@ -16,7 +19,7 @@ _WIDTH = 100
 _QUIT = (("quit",), ("q",), ("exit",))
 
 
-def play_plain(run: Playthrough) -> None:
+def play_plain(run: Playthrough, *, stepping: bool = False) -> None:
     live = sys.stdin.isatty()
     turn = run.begin()
     if turn.turn:
@@ -25,13 +28,14 @@ def play_plain(run: Playthrough) -> None:
         )
     print(render(turn, _width()), end="\n\n")
     print("Type a number or a command. help lists them.", end="\n\n", flush=True)
-    for line in _typed() if live else _piped():
+    lines = _typed() if live else _piped()
+    for line in lines:
         if not live:
             print(harmless(f"> {tidy(line)}"))
         if words(tidy(line)) in _QUIT:
             return
         try:
-            earlier, turn = turn, run.send(line)
+            earlier, turn = turn, _stepped(run, line, lines) if stepping else run.send(line)
         except KeyboardInterrupt:
             if not live:
                 raise
@@ -56,6 +60,26 @@ def play_json(run: Playthrough) -> None:
             return
         turn = run.send(line)
         print(turn.model_dump_json(ensure_ascii=True), flush=True)
+
+
+def _stepped(run: Playthrough, command: str, lines: Iterator[str]) -> Turn:
+    """Pauses after each node, and shows whichever field of the state is asked for."""
+    taken, pausing = [], True
+    for event in run.stream(command, pausing=True):
+        if isinstance(event, Paused) and pausing:
+            taken.append(event.step)
+            *_, (heading, text) = steps(taken)
+            print(harmless(f"{heading}\n{text}"))
+            print(
+                "Paused. Enter goes on, c finishes the turn, and state or a field's name shows it.",
+                flush=True,
+            )
+            while (asked := tidy(next(lines, "c"))) not in ("", "c"):
+                shown = event.state.get(asked, event.state if asked == "state" else [*event.state])
+                print(harmless(json.dumps(shown, indent=2, ensure_ascii=False)), flush=True)
+            pausing = not asked
+    assert isinstance(event, Turn)
+    return event
 
 
 def _width() -> int | None:

@@ -1,7 +1,7 @@
 """A run's turns as text: what each node did, and why each line says what it says."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from textwrap import indent, shorten
 from typing import Any
 
@@ -16,15 +16,17 @@ def summary(turn: Played) -> str:
 
 
 def detail(turn: Played) -> str:
-    parts = [summary(turn).strip()]
-    state: dict[str, Any] = {}
-    for step in turn.steps:
-        parts.append(
-            f"{step.node} ({step.seconds * 1000:.0f} ms)\n" + indent("\n".join(_step(step, state)), "  ")
-        )
-        state |= step.update
+    nodes = (f"{heading}\n{indent(text, '  ')}".rstrip() for heading, text in steps(turn.steps))
     shown = (f"  [{block.kind}, {block.source}] {block.text}" for block in turn.blocks)
-    return "\n\n".join((*(part.rstrip() for part in parts), "\n".join(("shown", *shown))))
+    return "\n\n".join((summary(turn).strip(), *nodes, "\n".join(("shown", *shown))))
+
+
+def steps(taken: Iterable[Step]) -> Iterator[tuple[str, str]]:
+    """A heading for each node, and what it did."""
+    state: dict[str, Any] = {}
+    for step in taken:
+        yield f"{step.node} ({step.seconds * 1000:.0f} ms)", "\n".join(_step(step, state))
+        state |= step.update
 
 
 def _step(step: Step, earlier: dict[str, Any]) -> Iterator[str]:

@@ -15,7 +15,7 @@ from tellwright.rules.avatar import new_world
 from tellwright.rules.fit import missing
 from tellwright.stores.records import VERSION, Header, Settings, Setup
 from tellwright.stores.runfile import RunFile
-from tellwright.stores.runlog import RunError
+from tellwright.stores.runlog import RunError, RunLog
 
 
 def open_run(
@@ -42,11 +42,7 @@ def open_run(
     if seed not in (None, log.header.seed):
         notify(f"This run keeps its own seed, {log.header.seed}.")
     seed, settings = log.header.seed, Settings(**log.setup.settings.model_dump() | changes)
-    try:
-        bank = [*skill_bank(), *map(Skill.model_validate, log.setup.skills)]
-    except ValidationError:
-        raise RunError(f"{log.path} has a damaged skill. The file was left as it is.") from None
-    story = Story(game or stored_game(log.setup.game or {}, log.path), bank)
+    story = story_of(log, log.setup, game)
     if log.head is not None and (lost := missing(story, log.turn(log.head).world)):
         raise RunError(
             f'{log.path} is a run of "{(log.setup.game or {}).get("title")}" that needs {lost}, which this '
@@ -63,6 +59,15 @@ def open_run(
             )
         )
     return story, seed, settings
+
+
+def story_of(log: RunLog, setup: Setup, game: Game | None) -> Story:
+    """The game that the run holds, unless another is given, with the skills that it was played with."""
+    try:
+        bank = [*skill_bank(), *map(Skill.model_validate, setup.skills)]
+    except ValidationError:
+        raise RunError(f"{log.path} has a damaged skill. The file was left as it is.") from None
+    return Story(game or stored_game(setup.game or {}, log.path), bank)
 
 
 def _dump(table: Game | Skill) -> dict[str, Any]:

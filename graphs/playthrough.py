@@ -5,10 +5,9 @@ import sys
 from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, Literal, Self
+from typing import Literal, Self
 
 from langchain_core.language_models import BaseChatModel
 
@@ -19,30 +18,37 @@ from tellwright.agents.retrieval import Retriever
 from tellwright.agents.state import TurnState
 from tellwright.content.chunks import Catalogue
 from tellwright.content.schema import Game
+from tellwright.graphs import starting
 from tellwright.graphs.opening import open_run
-from tellwright.graphs.results import BlockShown, NodeStarted, Turn, screen
-from tellwright.graphs.turn import DECIDING, turn_graph
+from tellwright.graphs.results import BlockShown, NodeStarted, Paused, Turn, screen
+from tellwright.graphs.stepping import step_through
+from tellwright.graphs.turn import compiled
 from tellwright.inference.embeddings import default_embeddings
 from tellwright.inference.errors import Cancelled, ModelError
 from tellwright.inference.files import DEFAULT_MODEL
 from tellwright.inference.local import load_model
-from tellwright.rules.avatar import new_world
 from tellwright.rules.blocks import Block, templated
 from tellwright.rules.commands import tidy
-from tellwright.rules.fit import missing, refitted
+from tellwright.rules.fit import missing
 from tellwright.rules.intents import Reply, refusal
-from tellwright.rules.memory import Memory, Proposal
 from tellwright.rules.view import View
 from tellwright.rules.words import words
 from tellwright.stores.records import Played, Undo
 from tellwright.stores.runfile import RunFile
 
-Event = NodeStarted | BlockShown | Turn
+Event = NodeStarted | BlockShown | Paused | Turn
 
 
-@cache
-def _graph() -> Any:
-    return turn_graph().compile()
+def _run(start: TurnState, context: Context) -> Generator[Event, None, TurnState]:
+    state, shown = start, 0
+    for mode, event in compiled().stream(vars(start), context=context, stream_mode=["tasks", "values"]):
+        if mode == "values":
+            state = TurnState(**event)
+            yield from (BlockShown(block=block) for block in state.settled[shown:])
+            shown = len(state.settled)
+        elif "input" in event:
+            yield NodeStarted(node=event["name"])
+    return state
 
 
 def _to_standard_error(message: str) -> None:
@@ -102,7 +108,7 @@ class Playthrough:
     def begin(self) -> Turn:
         """The opening or, in a run that has had one, the latest turn as it was shown."""
         if self._head is None:
-            *_, turn = self._play(self._state(None, None))
+            *_, turn = self._play(starting.after(self._context, None, None), None, {})
             assert isinstance(turn, Turn)
             return turn
         return self._shown(self._head)
@@ -113,8 +119,11 @@ class Playthrough:
         assert isinstance(turn, Turn)
         return turn
 
-    def stream(self, command: str) -> Generator[Event, None, None]:
-        """Play one command, yielding events on the way and the `Turn` last. Closing it early cancels it."""
+    def stream(self, command: str, *, pausing: bool = False) -> Generator[Event, None, None]:
+        """Play one command, yielding events on the way and the `Turn` last. Closing it early cancels it.
+
+        With `pausing`, the events are a `Paused` after each node, and the turn waits at each.
+        """
         if self._head is None:
             self.begin()
         line = tidy(command)
@@ -124,35 +133,22 @@ class Playthrough:
             case ("undo", count) if count.isdecimal() and int(count):
                 yield self._undo(int(count))
             case ("retry",):
-                yield from self._retry()
+                yield from self._retry(pausing)
             case _:
-                yield from self._play(replace(self._state(self._head, line), asked=self._asked), self._head)
+                start = replace(starting.after(self._context, self._head, line), asked=self._asked)
+                yield from self._play(start, self._head, {}, pausing)
 
     def cancel(self) -> None:
         """From any thread: abandon the turn in progress. It ends as a refusal, and changes nothing."""
         self._context.caller.cancel.set()
 
-    def _state(self, parent: Played | None, command: str | None) -> TurnState:
-        story = self._context.story
-        if parent is None:
-            return TurnState(command, new_world(story, self._context.seed), Memory())
-        return TurnState(command, refitted(story, parent.world), parent.memory)
-
     def _play(
-        self, start: TurnState, parent: Played | None = None, kept: dict[str, Any] | None = None
+        self, start: TurnState, parent: Played | None, kept: starting.Kept, pausing: bool = False
     ) -> Iterator[Event]:
-        context = replace(self._context, kept=kept or {}, steps=[])
+        context = replace(self._context, kept=kept, steps=[])
         context.caller.cancel.clear()
-        context.caller.calls.clear()
-        state, shown = start, 0
         try:
-            for mode, event in _graph().stream(vars(start), context=context, stream_mode=["tasks", "values"]):
-                if mode == "values":
-                    state = TurnState(**event)
-                    yield from (BlockShown(block=block) for block in state.settled[shown:])
-                    shown = len(state.settled)
-                elif "input" in event:
-                    yield NodeStarted(node=event["name"])
+            state = yield from (step_through if pausing else _run)(start, context)
             if context.caller.cancel.is_set():
                 raise Cancelled
         except Cancelled:
@@ -185,22 +181,18 @@ class Playthrough:
         self._head, self._asked = target, None
         return self._shown(target, templated("info", f"Undone. Back to turn {target.memory.tick}."))
 
-    def _retry(self) -> Iterator[Event]:
+    def _retry(self, pausing: bool) -> Iterator[Event]:
         last = self._head
         assert last
         parent = None if last.parent is None else self._log.turn(last.parent)
         if last.id < self._log.first_of_game:
             yield self._replied(refusal("The game has been edited since that turn, so it can't be retold."))
             return
-        updates = {step.node: step.update for step in last.steps}
-        proposals = tuple(map(Proposal.model_validate, updates.get("gate", {}).get("proposals", ())))
-        start = replace(
-            self._state(parent, last.command), asked=last.asked, take=last.take + 1, proposals=proposals
-        )
-        yield from self._play(start, parent, {node: updates[node] for node in DECIDING if node in updates})
+        start, kept = starting.again(self._context, parent, last, last.take + 1)
+        yield from self._play(start, parent, kept, pausing)
 
     def _screen(self, played: Played | None, *blocks: Block) -> Turn:
-        state = self._state(played, None)
+        state = starting.after(self._context, played, None)
         return screen(View(self._context.story, state.world), state.memory, blocks)
 
     def _shown(self, played: Played, *preface: Block) -> Turn:

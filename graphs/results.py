@@ -1,7 +1,7 @@
 """What a front end sees of a turn."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import computed_field
 
@@ -12,6 +12,7 @@ from tellwright.rules.memory import Keyword, Memory
 from tellwright.rules.recognition import Recognition
 from tellwright.rules.view import View
 from tellwright.rules.world import Value
+from tellwright.stores.records import Step
 
 
 class OptionShown(Value):
@@ -62,6 +63,13 @@ class BlockShown(Value):
     """Text that is settled. It counts as played only when the `Turn` arrives."""
 
     block: Block
+
+
+class Paused(Value):
+    """A breakpoint: what a node has just done, and the turn's whole state as JSON."""
+
+    step: Step
+    state: dict[str, Any]
 
 
 def screen(view: View, memory: Memory, blocks: Sequence[Block]) -> Turn:

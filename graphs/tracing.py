@@ -24,6 +24,8 @@ def traced(node: Node) -> Any:
         context, start = runtime.context, perf_counter()
         if context.caller.cancel.is_set():
             raise Cancelled
+        context.caller.calls.clear()
+        context.retriever.searches.clear()
         update = adapter.validate_python(context.kept[name]) if name in context.kept else node(state, context)
         if (
             stray := update.keys() - shape.__annotations__.keys()
@@ -33,8 +35,10 @@ def traced(node: Node) -> Any:
             update, mode="json", exclude_defaults=True, exclude_computed_fields=True
         )
         seconds, calls = round(perf_counter() - start, 4), tuple(context.caller.calls)
-        context.steps.append(Step(node=name, seconds=seconds, update=recorded, calls=calls))
-        context.caller.calls.clear()
+        searches = tuple(context.retriever.searches)
+        context.steps.append(
+            Step(node=name, seconds=seconds, update=recorded, calls=calls, searches=searches)
+        )
         log.debug("node", node=name, seconds=seconds, calls=len(calls))
         return dict(update)
 

@@ -1,6 +1,7 @@
 """The turn graph. One command is one invocation: state in, state out."""
 
-from typing import Literal
+from functools import cache
+from typing import Any, Literal
 
 from langgraph.graph import END, START, StateGraph
 from langgraph.runtime import Runtime
@@ -12,19 +13,17 @@ from tellwright.graphs.tracing import Node, traced
 from tellwright.rules.intents import Plan, Reply, Talk, Think
 
 NODES: tuple[Node, ...] = (
-    referee.interpret, referee.retrieve, referee.match_topic, critic.critic, referee.check, critic.penalty,
-    referee.apply, referee.recognise, script.recipe, narrator.narrate, observer.observe, thinker.think,
+    referee.interpret, referee.match_topic, critic.critic, referee.check, critic.penalty, referee.apply,
+    referee.recognise, referee.retrieve, script.recipe, narrator.narrate, observer.observe, thinker.think,
     gate.gate, observer.suggest, remember.remember,
 )  # fmt: skip
 
-# The nodes whose recorded updates a retry reuses, so that only the words change.
-DECIDING = ("interpret", "match_topic", "critic", "penalty", "suggest")
 
-
-def turn_graph() -> StateGraph[TurnState, Context]:
+def turn_graph(*replacements: Node) -> StateGraph[TurnState, Context]:
+    """A replacement takes the place of the node that has its name."""
     graph = StateGraph(TurnState, context_schema=Context)
-    for node in NODES:
-        graph.add_node(node.__name__, traced(node))
+    for name, node in {node.__name__: node for node in (*NODES, *replacements)}.items():
+        graph.add_node(name, traced(node))
     graph.add_edge(START, "interpret")
     graph.add_conditional_edges("interpret", _after_interpret)
     graph.add_conditional_edges("retrieve", _after_retrieve)
@@ -41,6 +40,11 @@ def turn_graph() -> StateGraph[TurnState, Context]:
     graph.add_edge("suggest", "remember")
     graph.add_edge("remember", END)
     return graph
+
+
+@cache
+def compiled() -> Any:
+    return turn_graph().compile()
 
 
 def _after_interpret(state: TurnState) -> Literal["retrieve", "critic", "check", "__end__"]:

@@ -38,11 +38,17 @@ class Call(Value):
     seconds: float
 
 
+class Search(Value):
+    query: str
+    found: tuple[tuple[str, float], ...]  # IDs and scores.
+
+
 class Step(Value):
     node: str
     seconds: float
     update: dict[str, Any]
     calls: tuple[Call, ...] = ()
+    searches: tuple[Search, ...] = ()
 
 
 class Setup(Value):

@@ -2,16 +2,17 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 from secrets import token_hex
+from shutil import copyfileobj
 
 from filelock import FileLock, Timeout
 from platformdirs import user_data_path
 
 from tellwright.content.story import slug
-from tellwright.stores.records import Header, Record
+from tellwright.stores.records import Header, Record, Undo
 from tellwright.stores.runlog import RunError, RunLog
 
 
@@ -37,6 +38,20 @@ def read_run(path: Path) -> Iterator[RunLog]:
         except OSError as error:
             raise RunError(f"Cannot read {path}: {error.strerror}") from None
         yield log
+
+
+def fork_run(path: Path, target: Path, tick: int) -> None:
+    """Copy a run to a new file, undone as far as one of its turns."""
+    with read_run(path) as log:
+        turn = log.turn_at(tick)
+        try:
+            with path.open("rb") as old, target.open("xb") as new:
+                copyfileobj(old, new)
+                new.truncate(log.size)
+        except OSError as error:
+            raise RunError(f"Cannot write {target}: {error.strerror}") from None
+    with closing(RunFile(target)) as fork:
+        fork.append(Undo(record="undo", to=turn.id))
 
 
 class RunFile:

@@ -31,6 +31,7 @@ class RunLog:
         self.size = 0  # Of the whole lines.
         self.torn = False  # Whether an unfinished line follows them.
         self._file = file
+        self._setups: list[Setup] = []  # By turn.
         self._extents: list[tuple[int, int]] = []
         self._parents: list[int | None] = []
         file.seek(0)
@@ -47,13 +48,26 @@ class RunLog:
         self._file.seek(start)
         return Played.model_validate_json(self._file.read(length))
 
+    def setup_at(self, number: int) -> Setup:
+        return self._setups[number]
+
     def history(self) -> Iterator[Played]:
         """The turns that lead to the current one, without those that were undone or retried."""
+        return map(self.turn, self._line())
+
+    def turn_at(self, tick: int) -> Played:
+        """A turn of the history, by the number that the player saw."""
+        line = self._line()
+        if not 0 <= tick < len(line):
+            raise RunError(f"{self.path} has " + (f"turns 0 to {len(line) - 1}." if line else "no turns."))
+        return self.turn(line[tick])
+
+    def _line(self) -> list[int]:
         line, at = [], self.head
         while at is not None:
             line.append(at)
             at = self._parents[at]
-        return map(self.turn, reversed(line))
+        return line[::-1]
 
     def note(self, record: Header | Record, length: int) -> None:
         """Take in the record that comes next in the file."""
@@ -70,6 +84,8 @@ class RunLog:
             ):
                 self._extents.append((self.size, length))
                 self._parents.append(record.parent)
+                assert self.setup
+                self._setups.append(self.setup)
                 self.head = record.id
             case Undo() if 0 <= record.to < len(self):
                 self.head = record.to

@@ -1,0 +1,32 @@
+"""The state that a turn starts from: a new turn, or a recorded one that is to be told again."""
+
+from dataclasses import replace
+from typing import Any
+
+from tellwright.agents.context import Context
+from tellwright.agents.state import TurnState
+from tellwright.rules.avatar import new_world
+from tellwright.rules.fit import refitted
+from tellwright.rules.memory import Memory, Proposal
+from tellwright.stores.records import Played
+
+Kept = dict[str, dict[str, Any]]
+
+# The nodes whose recorded updates are reused, so that only the words change.
+_DECIDING = ("interpret", "match_topic", "critic", "penalty", "suggest")
+
+
+def after(context: Context, parent: Played | None, command: str | None) -> TurnState:
+    if parent is None:
+        return TurnState(command, new_world(context.story, context.seed), Memory())
+    return TurnState(command, refitted(context.story, parent.world), parent.memory)
+
+
+def again(context: Context, parent: Played | None, played: Played, take: int) -> tuple[TurnState, Kept]:
+    """With the decisions and proposals that it had."""
+    updates = {step.node: step.update for step in played.steps}
+    proposals = tuple(map(Proposal.model_validate, updates.get("gate", {}).get("proposals", ())))
+    state = replace(
+        after(context, parent, played.command), asked=played.asked, take=take, proposals=proposals
+    )
+    return state, {node: updates[node] for node in _DECIDING if node in updates}
