@@ -30,7 +30,7 @@ def replays(folder: Path) -> None:
         with Playthrough(
             games[seed % 3], model=model if real else None, seed=seed, run=folder / str(seed)
         ) as run:
-            for _ in wander(run, seed, 10 if real else 40):
+            for _ in wander(run, seed, 5 if real else 25):
                 pass
     turns = differing = 0
     for seed in range(100):
