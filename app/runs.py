@@ -120,3 +120,6 @@ def latest_run() -> Path:
     for path in saved_runs():
         return path
     raise TellwrightError(f"There are no runs in {runs_folder()} yet.")
+
+
+COMMANDS = (runs, trace, replay, fork, export, graph)
