@@ -1,7 +1,8 @@
 """The one way to the model. Every call is recorded, and a model that fails is not asked again."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
+from concurrent.futures import Future, wait
 from threading import Event
 from time import perf_counter
 from typing import Any
@@ -10,53 +11,79 @@ from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import BaseMessage, convert_to_messages
 
 from tellwright.agents.logs import log
+from tellwright.agents.prompts import Message, style_of
 from tellwright.inference.errors import Cancelled, PromptTooLong
-from tellwright.stores.records import Call, Request
-
-Message = tuple[str, str]
+from tellwright.stores.records import Call, Request, Style
 
 TOO_LONG = "the prompt is too long"
 
 _YES_OR_NO = 'root ::= "Yes" | "No"'
 
 
-def conversation(system: str, examples: Iterable[Iterable[str]], request: str) -> tuple[Message, ...]:
-    """A few-shot prompt. Each example is a request and its reply."""
-    shown = (message for pair in examples for message in zip(("user", "assistant"), pair, strict=True))
-    return (("system", system), *shown, ("user", request))
-
-
 class Caller:
     def __init__(self, model: BaseChatModel | None, notify: Callable[[str], None]) -> None:
-        self.model = model
         self.notify = notify
         self.cancel = Event()
         self.threshold: float | None = None  # The critic's, once it is known for this model.
         self.calls: list[Call] = []  # Since the node began.
+        self.coming: Future[BaseChatModel | None] | None = None  # A model to wait for, when one is needed.
+        self.prepared: Callable[[Request], Call | None] = lambda _: None  # Replies that are already written.
+        self.failed = False
+        self.style_used = style_of(model)
+        self._model = model
+
+    @property
+    def model(self) -> BaseChatModel | None:
+        while self.coming:
+            if self.cancel.is_set():
+                raise Cancelled
+            if wait([self.coming], 0.05).done:
+                self._model, self.coming = self.coming.result(), None
+                self.style_used = style_of(self._model)
+        return None if self.failed else self._model
+
+    @property
+    def style(self) -> Style:
+        """How prompts are to be laid out. It is known only when the model is."""
+        _ = self.model
+        return self.style_used
 
     def write(self, *requests: Request) -> str | None:
         """The reply to the first request that fits the context. The others are shorter forms of it."""
         for request in dict.fromkeys(requests):
-            call = self._call(request, lambda reply: {"text": reply.text})
+            call = self._call(request, lambda reply: {"text": reply.text.strip()})
             if call is None or call.error != TOO_LONG:
                 return call.text if call else None
         return None
 
     def ask(self, messages: tuple[Message, ...]) -> float | None:
-        """The share of "yes" in the model's one-token answer."""
+        """The share of "yes" in the model's one-token answer, if it can give one."""
+        if self.style == "worded":
+            return None
         call = self._call(Request(messages=messages, grammar=_YES_OR_NO), _share_of_yes, top_logprobs=20)
         return call.yes if call else None
 
     def _call(
         self, request: Request, read: Callable[[BaseMessage], dict[str, Any]], **more: int
     ) -> Call | None:
-        if self.model is None:
+        if (model := self.model) is None:
             return None
+        self.calls.append(self.prepared(request) or self._invoke(model, request, read, more))
+        return self.calls[-1]
+
+    def _invoke(
+        self,
+        model: BaseChatModel,
+        request: Request,
+        read: Callable[[BaseMessage], dict[str, Any]],
+        more: dict[str, int],
+    ) -> Call:
         start = perf_counter()
-        options: dict[str, Any] = request.model_dump(exclude={"messages"}) | more
+        options: dict[str, Any] = {}
+        if self.style != "worded":
+            options = {**request.model_dump(exclude={"messages"}), **more, "cancelled": self.cancel.is_set}
         try:
-            messages = convert_to_messages(request.messages)
-            outcome = read(self.model.invoke(messages, cancelled=self.cancel.is_set, **options))
+            outcome = read(model.invoke(convert_to_messages(request.messages), **options))
         except Cancelled:
             raise
         except PromptTooLong:
@@ -64,10 +91,9 @@ class Caller:
         except Exception as error:  # Whatever a model raises, the game goes on.
             log.debug("model failed", exc_info=True)
             outcome = {"error": f"{type(error).__name__}: {error}"}
-            self.model = None
+            self.failed = True
             self.notify(f"The model failed ({error}). Going on with templates.")
-        self.calls.append(Call(request=request, seconds=round(perf_counter() - start, 3), **outcome))
-        return self.calls[-1]
+        return Call(request=request, seconds=round(perf_counter() - start, 3), **outcome)
 
 
 def _share_of_yes(reply: BaseMessage) -> dict[str, Any]:

@@ -22,11 +22,16 @@ class Hit(Value):
 
 
 class Retriever:
-    """If the embedder can't be had, it says so once, and then finds only what is at hand."""
+    """If the embedder or the `qdrant` server can't be had, it says so once and finds only what is at hand."""
 
     def __init__(
-        self, catalogue: Catalogue, embeddings: Callable[[], Embeddings] | None, notify: Callable[[str], None]
+        self,
+        catalogue: Catalogue,
+        embeddings: Callable[[], Embeddings] | None,
+        notify: Callable[[str], None],
+        qdrant: str | None = None,
     ) -> None:
+        self._qdrant = qdrant
         self.catalogue = catalogue
         self.searches: list[Search] = []  # Since the node began.
         self._embeddings = embeddings
@@ -70,7 +75,7 @@ class Retriever:
         if self._embeddings is None:
             return []
         try:
-            self._index = self._index or Index(self._embeddings())
+            self._index = self._index or Index(self._embeddings(), self._qdrant)
             return self._index.nearest(query, among, limit, metadata)
         except Exception as error:  # No network, a damaged cache, a full disk: the game goes on.
             self._embeddings = None

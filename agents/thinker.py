@@ -9,11 +9,11 @@ from itertools import combinations
 
 from pydantic import BaseModel, ValidationError
 
-from tellwright.agents import gbnf, voices
+from tellwright.agents import frames, gbnf, voices
 from tellwright.agents.bounds import bounds
-from tellwright.agents.caller import Message, conversation
 from tellwright.agents.context import Context
-from tellwright.agents.slots import Draft, Slot, framed
+from tellwright.agents.prompts import Message, conversation
+from tellwright.agents.slots import Bounds, Draft, Slot, framed
 from tellwright.agents.state import Drafted, TurnState
 from tellwright.content.packaged import data
 from tellwright.content.schema import Skill
@@ -21,12 +21,12 @@ from tellwright.rules import explore
 from tellwright.rules.blocks import Span
 from tellwright.rules.intents import Think
 from tellwright.rules.memory import Proposal
-from tellwright.stores.records import Request
+from tellwright.stores.records import Request, Style
 
 _SHORTLIST = 6  # The grammar has a rule for each set of skills that may have been used so far.
 _OPENING = "You try to "
 # Only a manner may follow the keyword. Given more rope, a small model adds things and results.
-_HOW = 'how ::= (" with" | " without" | " very" | " in one" | " as " adverb " as") word+ "."'
+_HOW = 'how ::= (" with" | " without" | " very" | " in one" | " like" | " as " adverb " as") word+ "."'
 
 
 class _Action(BaseModel):
@@ -53,9 +53,11 @@ def think(state: TurnState, context: Context) -> Drafted:
     skills = _shortlist(state, context)
     skills = [skill for skill in skills if skill.title not in taken] or skills
     said = None if 0 in pending else state.lines[0].blocks[0].text
+    frame, voice = thought.frames[tries], context.story.skills[intent.skill]
+    shape = _shape(frame, [*actions.values()], skills, name)
     request = Request(
-        messages=_prompt(context.story.skills[intent.skill], thought, thought.frames[tries]),
-        grammar=_grammar(thought.frames[tries], said, [*actions.values()], skills, name),
+        messages=prompt(context.caller.style, voice, thought, frame, shape),
+        grammar=_grammar(frame, said, [*actions.values()], skills, name),
         seed=context.wording(state, "think", tries).getrandbits(32),
         temperature=0.5,
         max_tokens=40 + 20 * len(actions),
@@ -66,7 +68,7 @@ def think(state: TurnState, context: Context) -> Drafted:
     except ValidationError:  # Cut off, or from a model that has no grammars. The gate says so for each line.
         spans = framed("", text)
         return {"script": script, "drafts": tuple(Draft(slot=at, spans=spans) for at in pending)}
-    drafts = [Draft(slot=0, spans=framed(thought.frames[tries], reply.thought))] if said is None else []
+    drafts = [Draft(slot=0, spans=framed(frame, reply.thought))] if said is None else []
     for (at, aim), action in zip(actions.items(), [*reply.actions, *[None] * len(actions)], strict=False):
         drafts.append(_draft(at, aim, action, skills, name))
     return {"script": script, "drafts": tuple(drafts)}
@@ -80,15 +82,22 @@ def _shortlist(state: TurnState, context: Context) -> list[Skill]:
 def _slots(state: TurnState, context: Context, intent: Think) -> tuple[Slot, ...]:
     view, chance = context.view(state), context.chance(state, "aims")
     thing, voice = view.chapter.things[intent.keyword], context.story.skills[intent.skill]
-    thought = voices.voice_slot("think", "thought", view, state.memory, voice, thing, context.wording(state))
-    slots, skills, name = [thought], _shortlist(state, context), view.name(thing)
-    for number, aim in enumerate(() if state.proposals else explore.aims(view, thing.title, chance)):
+    style, aims = context.caller.style, explore.aims(view, thing.title, chance)
+    thought = voices.voice_slot("think", style, view, state.memory, voice, thing, context.wording(state))
+    slots = [thought.but(notes=(*thought.notes, *frames.notes(aim=aims[0].goal)))]
+    skills, name = _shortlist(state, context), view.name(thing)
+    for number, aim in enumerate(() if state.proposals else aims):
         skill = skills[number % len(skills)]
         deed = f"{chance.choice(skill.verbs)} {name}"
         aim = aim.but(skill=skill.title, deed=deed, text=f"{_OPENING}{deed}{_ending(aim)}")
-        limits = bounds(view, view, (), thing).but(min_words=2, max_words=8)
+        limits = manner_bounds(bounds(view, view, (), thing))
         slots.append(Slot(writer="think", job="action", kind="thought", bounds=limits, aim=aim))
     return tuple(slots)
+
+
+def manner_bounds(limits: Bounds) -> Bounds:
+    """How a thing is done is the voice's to say, so it may be a figure of speech."""
+    return limits.but(voice=True, min_words=2, max_words=9)
 
 
 def _ending(aim: Proposal) -> str:
@@ -109,16 +118,27 @@ def _draft(at: int, aim: Proposal, action: _Action | None, skills: Sequence[Skil
     return Draft(slot=at)
 
 
-def _prompt(voice: Skill, thought: Slot, frame: str) -> tuple[Message, ...]:
-    prompt = data("agents", "voices")["think"]
+def prompt(style: Style, voice: Skill, thought: Slot, frame: str, shape: str = "") -> tuple[Message, ...]:
+    job = data("agents", "voices")["think"]
     shown: list[tuple[tuple[str, str], list[Mapping[str, str]]]] = [
-        *zip(voices.examples(voice, thought, frame), prompt["actions"], strict=False)
+        *zip(voices.examples(voice, thought, frame), job["actions"], strict=False)
     ]
     examples = [
-        (asked, json.dumps({"thought": line, "actions": acts}, ensure_ascii=False))
+        (
+            f"{asked}\nAim: {acts[0]['goal']}",
+            json.dumps({"thought": line, "actions": acts}, ensure_ascii=False),
+        )
         for (asked, line), acts in shown
     ]
-    return conversation(f"{voices.persona(voice)} {prompt['system']}", examples, "\n".join(thought.notes))
+    system = voices.persona(style, voice, job["system"])
+    return conversation(style, system, examples, "\n".join(thought.notes), shape)
+
+
+def _shape(frame: str, aims: Sequence[Proposal], skills: Sequence[Skill], name: str) -> str:
+    offered = "; ".join(f"{skill.title} ({', '.join(skill.verbs)})" for skill in skills)
+    goals = "; ".join(aim.goal for aim in aims)
+    shape: str = data("agents", "voices")["think"]["shape"]
+    return shape.format(frame=frame, goals=goals, skills=offered, name=name)
 
 
 def _grammar(
@@ -129,7 +149,7 @@ def _grammar(
     def inside(text: str) -> str:
         return json.dumps(text, ensure_ascii=False)[1:-1]
 
-    start = gbnf.literal('{"thought": "' + inside(frame if said is None else said))
+    thought = voices.speech(inside(frame), inside(name)) if said is None else gbnf.literal(inside(said))
     adverbs = data("agents", "voices")["think"]["adverbs"].split()
     rules = [*voices.SPEECH, _HOW, f"adverb ::= {gbnf.one_of(adverbs)}"]
     for number, skill in enumerate(skills):
@@ -150,7 +170,5 @@ def _grammar(
                 if n not in used
             )
             rules.append(f"{rule(at, used)} ::= {goal} ({' | '.join(rest)})")
-    middle = gbnf.literal('", "actions": [')
-    return gbnf.grammar(
-        f'{start} {"speech" if said is None else ""} {middle} {rule(0, ()) if aims else ""} "]}}"', *rules
-    )
+    start, middle = gbnf.literal('{"thought": "'), gbnf.literal('", "actions": [')
+    return gbnf.grammar(f'{start} {thought} {middle} {rule(0, ()) if aims else ""} "]}}"', *rules)

@@ -12,15 +12,27 @@ from tellwright.rules.blocks import Block, Kind, Span
 from tellwright.rules.memory import Memory
 from tellwright.rules.view import View
 from tellwright.rules.words import capital, sentences, stems
+from tellwright.stores.records import Style
 
 _BLANK = "{thing}"
 
-# The model's part: one more sentence.
-SPEECH = ("""speech ::= " " [A-Z] [a-z']* (","? word){3,} [.!?]""", gbnf.WORD)
+SPEECH = ("""sentence ::= " " [A-Z] [a-z']* (","? word){2,} [.!?]""", gbnf.WORD)
 
 
-def persona(skill: Skill) -> str:
-    return " ".join(filter(None, (f"You are {skill.title}, an inner voice.", skill.summary, skill.prompt)))
+def speech(frame: str, name: str) -> str:
+    """A grammar for one more sentence after the frame or, with none, for one or two about the named thing."""
+    if frame:
+        return f"{gbnf.literal(frame)} sentence"
+    before = f"""[A-Z] [a-z']* (","? word)* ","? {gbnf.literal(f" {name}")}"""
+    return f"""({gbnf.literal(capital(name))} | {before}) "'s"? (","? word)* [.!?] sentence?"""
+
+
+def persona(style: Style, skill: Skill, job: str) -> str:
+    """A model that was taught the jobs needs only to hear the voice, and has one prefix for both."""
+    heard = (sample(skill, number, "it") for number in range(min(len(skill.samples), 2)))
+    rest = (*(f'"{line}"' for line in heard),) if style == "bare" else (job,)
+    parts = (f"You are {skill.title}, an inner voice.", skill.summary, skill.prompt, *rest)
+    return " ".join(filter(None, parts))
 
 
 def sample(skill: Skill, number: int, name: str) -> str:
@@ -29,23 +41,27 @@ def sample(skill: Skill, number: int, name: str) -> str:
     return capital((text if _BLANK in text else f"Consider {_BLANK}. {text}").replace(_BLANK, name))
 
 
+def named(slot: Slot) -> str:
+    return slot.notes[0].partition(": ")[2]
+
+
 def examples(skill: Skill, slot: Slot, frame: str) -> list[tuple[str, str]]:
     """Requests, with the voice's samples as their replies. The one that opens as `frame` would be copied."""
     props = data("agents", "voices")["props"]
-    name = slot.notes[0].partition(": ")[2]
-    others = [n for n in range(len(skill.samples)) if not sample(skill, n, name).startswith(frame)]
+    others = [n for n in range(len(skill.samples)) if not sample(skill, n, named(slot)).startswith(frame)]
     shown = zip(props, others or range(len(skill.samples)), strict=False)
     return [("\n".join(frames.notes(**prop)), sample(skill, number, prop["thing"])) for prop, number in shown]
 
 
 def voice_slot(
-    writer: Writer, kind: Kind, view: View, memory: Memory, skill: Skill, thing: Thing, chance: Random
+    writer: Writer, style: Style, view: View, memory: Memory, skill: Skill, thing: Thing, chance: Random
 ) -> Slot:
-    """A line that opens with a sentence of one of the samples, which has the keyword."""
+    """A line with the keyword in it. For a model that was not taught, a sample's sentence opens it."""
+    kind: Kind = "thought" if writer == "think" else "observation"
     name = view.name(thing)
     rested = frames.rested([f"{skill.title} {n}" for n in range(len(skill.samples))], memory.frames, chance)
     lines = [sample(skill, int(mark.rpartition(" ")[2]), name) for mark in (rested * TRIES)[:TRIES]]
-    openings = [_opening(line, name) for line in lines]
+    openings = ["" if style == "bare" else _opening(line, name) for line in lines]
     detail = next(
         iter(frames.rested(view.traits(thing.traits), memory.frames, chance) or sentences(thing.summary)), ""
     )
@@ -66,7 +82,7 @@ def voice_slot(
             required=(thing.title,),
             voice=True,
             min_words=4,
-            max_words=20,
+            max_words=26 if style == "bare" else 20,
         ),
         fallback=(Block(kind=kind, skill=skill.title, spans=(Span(source="template", text=lines[0]),)),),
     )

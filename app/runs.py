@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from tellwright.content.errors import TellwrightError
-from tellwright.options import FILE, json_option, model_option, notify, say
+from tellwright.options import FILE, json_option, notify, say
 
 
 @click.command()
@@ -37,7 +37,7 @@ def trace(run: Path | None, turn: int | None, as_json: bool, html: bool) -> None
 @click.command()
 @click.argument("run", type=FILE)
 @click.option("--game", help="Replay with this game, to see what an edit changes.")
-@model_option
+@click.option("--model", metavar="none|NAME|FILE.gguf|URL", help="Retell it with this model.")
 def replay(run: Path, game: str | None, model: str | None) -> None:
     """Play a run again with no model, and show the first difference. With --model, retell it."""
     from tellwright.console.transcript import side_by_side

@@ -56,7 +56,8 @@ def _step(step: Step, earlier: dict[str, Any]) -> Iterator[str]:
 
 def _call(call: Call) -> Iterator[str]:
     request = call.request
-    yield f"model call ({call.seconds:.2f} s, seed {request.seed}, temperature {request.temperature})"
+    when = {None: "", "ahead": " while the player read", "ingest": ", prepared by ingest"}[call.prepared]
+    yield f"model call ({call.seconds:.2f} s{when}, seed {request.seed}, temperature {request.temperature})"
     for label, text in (*request.messages, ("grammar", request.grammar)):
         yield f"  {label:>9} | " + text.replace("\n", f"\n{'':>11} | ")
     reply = f"error: {call.error}" if call.error else f"yes: {call.yes}" if call.text is None else call.text

@@ -3,6 +3,7 @@
 import re
 import textwrap
 from collections.abc import Iterable, Iterator
+from difflib import SequenceMatcher
 from itertools import zip_longest
 
 from tellwright.rules.blocks import Block
@@ -27,10 +28,17 @@ def markdown(turns: Iterable[Played]) -> Iterator[str]:
 
 
 def side_by_side(turn: Played, retold: Iterable[Block]) -> str:
-    def column(blocks: Iterable[Block]) -> list[str]:
-        return [line for block in blocks for line in (*textwrap.wrap(block.text, _COLUMN), "")]
+    """Blocks that are the same on both sides are level with each other."""
 
-    rows = zip_longest(column(turn.blocks), column(retold), fillvalue="")
+    def column(texts: Iterable[str]) -> list[str]:
+        return [line for text in texts for line in (*textwrap.wrap(text, _COLUMN), "")]
+
+    old, new = [block.text for block in turn.blocks], [block.text for block in retold]
+    rows = (
+        row
+        for _, start, end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes()
+        for row in zip_longest(column(old[start:end]), column(new[new_start:new_end]), fillvalue="")
+    )
     lines = (f"{left:{_COLUMN}} | {right}".rstrip() for left, right in rows)
     return "\n".join((f"> {turn.command or ''}", *lines))
 

@@ -11,6 +11,7 @@ from tellwright.content.loader import DEFAULT_GAME, load_game, stored_game
 from tellwright.content.schema import Game, Skill
 from tellwright.content.story import Story
 from tellwright.content.walk import references, tables
+from tellwright.graphs.starting import first_world
 from tellwright.rules.avatar import new_world
 from tellwright.rules.fit import missing
 from tellwright.stores.records import VERSION, Header, Settings, Setup
@@ -31,6 +32,7 @@ def open_run(
     if log.header is None or log.setup is None:
         story = Story(game or load_game(DEFAULT_GAME), skill_bank())
         seed, settings = secrets.randbelow(2**32) if seed is None else seed, Settings(**changes)
+        first_world(story, seed, settings.scene)  # A scene that isn't there is refused before any is written.
         file.append(
             Header(
                 record="tellwright-run", version=VERSION, seed=seed, game=_dump(story.game),
@@ -39,6 +41,8 @@ def open_run(
         )  # fmt: skip
         return story, seed, settings
 
+    if changes.get("scene", log.setup.settings.scene) != log.setup.settings.scene:
+        raise RunError(f"{log.path} has already begun. Only a new run can start in another scene.")
     if seed not in (None, log.header.seed):
         notify(f"This run keeps its own seed, {log.header.seed}.")
     seed, settings = log.header.seed, Settings(**log.setup.settings.model_dump() | changes)

@@ -21,7 +21,7 @@ from tellwright.rules.fit import missing
 from tellwright.stores.records import Call, Played, Request, Setup, Step
 from tellwright.stores.runlog import RunError, RunLog
 
-_TIMES: Any = {"seconds": True, "calls": {"__all__": {"seconds"}}}
+_TIMES: Any = {"seconds": True, "calls": {"__all__": {"seconds", "prepared"}}}
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,7 @@ class _RecordedCaller(Caller):
 
     def __init__(self, played: Played) -> None:
         super().__init__(None, print)
+        self.style_used = played.prompts
         self._replies = [call for step in played.steps for call in step.calls]
         judged = (step.update.get("judgement") for step in played.steps)
         self.threshold = next((judgement["threshold"] for judgement in judged if judgement), None)

@@ -1,6 +1,7 @@
 """Shows an author what the model would write for a scene."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import count, islice
 
 from langchain_core.language_models import BaseChatModel
@@ -13,57 +14,51 @@ from tellwright.agents.state import TurnState
 from tellwright.content.bank import skill_bank
 from tellwright.content.chunks import Catalogue
 from tellwright.content.errors import TellwrightError
-from tellwright.content.faults import nearest
 from tellwright.content.schema import Game
 from tellwright.content.story import Story
-from tellwright.graphs.turn import turn_graph
+from tellwright.graphs.starting import first_world
+from tellwright.graphs.turn import compiled
 from tellwright.inference.embeddings import default_embeddings
-from tellwright.rules.avatar import new_world
 from tellwright.rules.memory import Memory
 from tellwright.rules.view import View
-from tellwright.rules.world import World
-from tellwright.stores.records import Settings
+from tellwright.stores.records import Settings, Step
 
 
 def standing_in(game: Game, scene: str | None, seed: int) -> View:
     """A new player, set down in the scene."""
     story = Story(game, skill_bank())
-    acts = {it.title: act.title for act in reversed(game.acts) for it in act.scenes}
-    title = nearest(scene, acts, 0.9) if scene else game.acts[0].scenes[0].title
-    if title is None:
-        meant = nearest(scene or "", acts, 0.4)
-        raise TellwrightError(
-            f'There is no scene "{scene}"' + (f'; did you mean "{meant}"?' if meant else ".")
-        )
-    act = acts[title] if scene else game.acts[0].title
-    view = View(story, new_world(story, seed).but(act=act, scene=title, scenes={act: {title: 1}}))
+    world = first_world(story, seed, scene)
+    view = View(story, world.but(scenes={world.act: {world.scene: 1}}))
     if not view.scene.narrate:
-        raise TellwrightError(f'"{title}" has narrate = false, so the model writes nothing there.')
+        raise TellwrightError(f'"{world.scene}" has narrate = false, so the model writes nothing there.')
     return view
 
 
 def sample(
     view: View, model: BaseChatModel, seed: int, lines: int, notify: Callable[[str], None]
 ) -> Iterator[Verdict]:
-    """Candidate lines with the gate's verdicts, from looking, trying checks, examining and thinking."""
+    """Candidate lines with the gate's verdicts."""
+    return islice((it for verdicts, _ in rehearsals(view, model, seed, notify) for it in verdicts), lines)
+
+
+def rehearsals(
+    view: View, model: BaseChatModel, seed: int, notify: Callable[[str], None]
+) -> Iterator[tuple[list[Verdict], list[Step]]]:
+    """Turns of looking, trying checks, examining and thinking, over and over while the model writes."""
     retriever = Retriever(Catalogue(view.story), lambda: default_embeddings(notify), notify)
     context = Context(view.story, seed, Settings(), Caller(model, notify), retriever)
     commands = ["look", *(str(number) for number, option in enumerate(view.options, 1) if option.skill_check)]
     commands += [f"examine {entity.title}" for entity in (*view.characters, *view.lying)]
     commands += [f"think {outcome.keywords[0]}" for outcome in view.scene.outcomes[:1]]
-    return islice(_verdicts(view.world, commands, context), lines)
-
-
-def _verdicts(world: World, commands: list[str], context: Context) -> Iterator[Verdict]:
-    graph = turn_graph().compile()
     for take in count():
         written = 0
         for command in commands:
-            state = TurnState(**graph.invoke(TurnState(command, world, Memory(), take=take), context=context))
+            turn, start = replace(context, steps=[]), TurnState(command, view.world, Memory(), take=take)
+            state = TurnState(**compiled().invoke(start, context=turn))
             verdicts = [verdict for verdict in state.verdicts if verdict.text]
-            if state.world.scene != world.scene:  # The later lines are about the next scene.
+            if state.world.scene != view.world.scene:  # The later lines are about the next scene.
                 verdicts = [verdict for verdict in verdicts if verdict.slot == 0]
             written += len(verdicts)
-            yield from verdicts
+            yield verdicts, turn.steps
         if not written:
             return

@@ -10,15 +10,23 @@ import ml_dtypes  # noqa: F401  Importing it teaches numpy to read bfloat16.
 import numpy as np
 from numpy.typing import NDArray
 from safetensors import safe_open
+from safetensors.numpy import load_file
 
+from tellwright.inference.chat import TAUGHT
 from tellwright.inference.errors import ModelError
 
 _SMOLLM_VOCABULARY = 49152
 _Q8 = gguf.GGMLQuantizationType.Q8_0
 
 
-def convert(name: str, fetch: Callable[[str], Path], target: Path, progress: Callable[[str], None]) -> None:
-    """Write the checkpoint whose files `fetch` gives to `target`."""
+def convert(
+    name: str,
+    fetch: Callable[[str], Path],
+    target: Path,
+    progress: Callable[[str], None],
+    adapter: Path | None = None,
+) -> None:
+    """Write the checkpoint whose files `fetch` gives to `target`. An adapter is merged into it."""
     config = json.loads(fetch("config.json").read_bytes())
     if (config.get("model_type"), config.get("vocab_size")) != ("llama", _SMOLLM_VOCABULARY):
         raise ModelError(f"{name} is not a SmolLM2 model; name a GGUF file, as in owner/repo/file.gguf")
@@ -27,7 +35,9 @@ def convert(name: str, fetch: Callable[[str], Path], target: Path, progress: Cal
     writer.add_name(name)
     _add_shape(writer, config)
     _add_tokenizer(writer, config, fetch)
-    _add_tensors(writer, config, weights, progress)
+    if template := json.loads(fetch("tokenizer_config.json").read_bytes()).get("chat_template"):
+        writer.add_chat_template(TAUGHT + template if adapter else template)
+    _add_tensors(writer, config, weights, load_file(adapter) if adapter else {}, progress)
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()
@@ -63,12 +73,14 @@ def _add_tokenizer(writer: gguf.GGUFWriter, config: dict[str, Any], fetch: Calla
     writer.add_bos_token_id(config["bos_token_id"])
     writer.add_eos_token_id(config["eos_token_id"])
     writer.add_add_bos_token(False)
-    if template := json.loads(fetch("tokenizer_config.json").read_bytes()).get("chat_template"):
-        writer.add_chat_template(template)
 
 
 def _add_tensors(
-    writer: gguf.GGUFWriter, config: dict[str, Any], weights: Path, progress: Callable[[str], None]
+    writer: gguf.GGUFWriter,
+    config: dict[str, Any],
+    weights: Path,
+    adapter: dict[str, NDArray[Any]],
+    progress: Callable[[str], None],
 ) -> None:
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
     heads = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
@@ -78,6 +90,9 @@ def _add_tensors(
             if done % (len(keys) // 4 + 1) == 0:
                 progress(f"Converting the model: {done / len(keys):.0%}")
             tensor = checkpoint.get_tensor(key).astype(np.float32)
+            if (down := key.replace(".weight", ".lora_A")) in adapter:
+                up = adapter[key.replace(".weight", ".lora_B")]
+                tensor += up.astype(np.float32) @ adapter[down].astype(np.float32)
             if (layer := key.split(".")[-2]) in heads:
                 tensor = _interleave(tensor, heads[layer])
             name = names.get_name(key, try_suffixes=(".weight",))

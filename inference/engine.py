@@ -1,5 +1,6 @@
 """llama.cpp in this process: decoding, with each agent's prompt prefix kept warm."""
 
+import hashlib
 import logging
 import os
 import threading
@@ -13,9 +14,10 @@ import llama_cpp
 import numpy as np
 from numpy.typing import NDArray
 
+from tellwright.inference.chat import Message
 from tellwright.inference.errors import Cancelled, ModelError, PromptTooLong
 from tellwright.inference.grammar import Grammar
-from tellwright.inference.vocabulary import Message, Vocabulary
+from tellwright.inference.vocabulary import Vocabulary
 
 _LANES = 12
 _BATCH = 64  # Cancelling is noticed between batches.
@@ -23,6 +25,7 @@ _TOP_K = 40
 _MIN_P = 0.08
 _REPEAT_PENALTY = 2.0  # Taken from the logit of a long word that the reply already has.
 _MAX_THREADS = 8
+_ALL_LAYERS = 999
 
 Logits = NDArray[np.float32]
 Stop = Callable[[], bool]
@@ -40,9 +43,9 @@ class Engine:
     def __init__(self, path: Path, context: int) -> None:
         logging.getLogger("llama-cpp-python").setLevel(logging.CRITICAL + 1)  # It prints to standard error.
         llama_cpp.llama_backend_init()
-        model = llama_cpp.llama_model_load_from_file(
-            os.fsencode(path), llama_cpp.llama_model_default_params()
-        )
+        placing = llama_cpp.llama_model_default_params()
+        placing.n_gpu_layers = _ALL_LAYERS if llama_cpp.llama_supports_gpu_offload() else 0
+        model = llama_cpp.llama_model_load_from_file(os.fsencode(path), placing)
         if not model:
             raise ModelError(f"{path} is not a GGUF model that llama.cpp can load")
         params = llama_cpp.llama_context_default_params()
@@ -60,6 +63,8 @@ class Engine:
         self._lock = threading.Lock()
         self.context = context
         self.vocabulary = Vocabulary(model)
+        self.template = self.vocabulary.template
+        self.fingerprint = _fingerprint(path)
 
     def likeliest(self, messages: Sequence[Message], count: int, stop: Stop) -> list[tuple[str, float]]:
         """The likeliest first tokens of the reply, with their log-probabilities."""
@@ -158,6 +163,13 @@ def _sample(logits: Logits, grammar: Grammar, temperature: float, chance: np.ran
     behind = logits[tokens].astype(np.float64) - logits[tokens[0]]
     weights = np.exp(behind / temperature) * (behind >= np.log(_MIN_P))
     return int(chance.choice(tokens, p=weights / weights.sum()))
+
+
+def _fingerprint(path: Path) -> str:
+    with path.open("rb") as file:  # The last megabytes are weights, so they tell fine-tunes apart.
+        size = file.seek(0, 2)
+        file.seek(max(size - 2**22, 0))
+        return f"{size:x}-{hashlib.sha256(file.read()).hexdigest()[:16]}"
 
 
 def _threads() -> int:

@@ -1,5 +1,6 @@
 """Finds a model's files, and fetches them the first time."""
 
+import hashlib
 import os
 import re
 from collections.abc import Callable
@@ -10,7 +11,9 @@ from platformdirs import user_cache_path
 
 from tellwright.inference.errors import ModelError
 
-DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
+BASE_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
+DEFAULT_MODEL = BASE_MODEL
+ADAPTER = Path(__file__).parent / "data" / "adapter.safetensors"
 
 Progress = Callable[[str], None]
 
@@ -52,18 +55,22 @@ def gguf_file(reference: str, progress: Progress) -> Path:
     return _converted(hub["repo"], progress)
 
 
-def _converted(repo: str, progress: Progress) -> Path:
-    target = cache_folder() / f"{repo.replace('/', '--')}.Q8_0.gguf"
-    if target.exists():
-        return target
+def write_gguf(repo: str, adapter: Path | None, target: Path, progress: Progress) -> None:
+    """The file takes its name only when it is whole, so an interruption leaves nothing to trip over."""
     from tellwright.inference.convert import convert
 
-    # The file takes its name only when it is whole, so an interruption leaves nothing to trip over.
-    with FileLock(target.with_suffix(".lock")):
-        if not target.exists():
-            partial = target.with_suffix(".partial")
-            convert(repo, lambda name: hub_file(repo, name, progress), partial, progress)
-            with partial.open("rb+") as written:
-                os.fsync(written.fileno())
-            partial.replace(target)
+    partial = target.with_suffix(".partial")
+    convert(repo, lambda name: hub_file(repo, name, progress), partial, progress, adapter)
+    with partial.open("rb+") as written:
+        os.fsync(written.fileno())
+    partial.replace(target)
+
+
+def _converted(repo: str, progress: Progress, adapter: Path | None = None) -> Path:
+    taught = f".{hashlib.sha256(adapter.read_bytes()).hexdigest()[:12]}" if adapter else ""
+    target = cache_folder() / f"{repo.replace('/', '--')}{taught}.Q8_0.gguf"
+    if not target.exists():
+        with FileLock(target.with_suffix(".lock")):
+            if not target.exists():
+                write_gguf(repo, adapter, target, progress)
     return target

@@ -1,16 +1,20 @@
-"""A GGUF model as a LangChain chat model."""
+"""A GGUF model, in this process or behind llama.cpp's server, as a LangChain chat model."""
 
-import hashlib
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from langchain_core.callbacks import CallbackManagerForLLMRun
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage, BaseMessage
 from langchain_core.outputs import ChatGeneration, ChatResult
 
+from tellwright.inference.chat import TAUGHT
 from tellwright.inference.errors import ModelError
 from tellwright.inference.files import Progress, gguf_file
+from tellwright.inference.server import Server, is_url, without_password
+
+if TYPE_CHECKING:
+    from tellwright.inference.engine import Engine
 
 CONTEXT = 768  # Tokens, for a prompt and its reply.
 
@@ -25,6 +29,7 @@ class LocalModel(BaseChatModel):
 
     engine: Any
     fingerprint: str
+    taught: bool  # Whether it knows the engine's jobs, and needs no examples.
 
     @property
     def _llm_type(self) -> str:
@@ -56,18 +61,18 @@ class LocalModel(BaseChatModel):
 
 
 def load_model(reference: str, progress: Progress, context: int = CONTEXT) -> LocalModel:
-    """The model that a path or hub reference names, fetched if need be. Raises `ModelError`."""
+    """The model that a path, hub reference or URL names, fetched if need be. Raises `ModelError`."""
     try:
-        from tellwright.inference.engine import Engine
-
-        path = gguf_file(reference, progress)
-        engine = Engine(path, context)
-        with path.open("rb") as file:  # The last megabyte is weights, so it tells fine-tunes apart.
-            size = file.seek(0, 2)
-            file.seek(max(size - 2**20, 0))
-            fingerprint = f"{size:x}-{hashlib.sha256(file.read()).hexdigest()[:16]}"
+        engine = Server(reference) if is_url(reference) else _in_process(reference, progress, context)
     except ModelError:
         raise
     except Exception as error:  # A missing library, a full disk, a damaged checkpoint, a bad chat template.
         raise ModelError(f"{type(error).__name__}: {error}") from error
-    return LocalModel(name=reference, engine=engine, fingerprint=fingerprint)
+    name, taught = without_password(reference), TAUGHT in engine.template
+    return LocalModel(name=name, engine=engine, fingerprint=engine.fingerprint, taught=taught)
+
+
+def _in_process(reference: str, progress: Progress, context: int) -> "Engine":
+    from tellwright.inference.engine import Engine
+
+    return Engine(gguf_file(reference, progress), context)

@@ -1,14 +1,13 @@
 """Turns text and conversations into a model's tokens, and back."""
 
 import ctypes
-import re
 from collections.abc import Sequence
 from typing import Any
 
 import llama_cpp
 from llama_cpp.llama_chat_format import Jinja2ChatFormatter
 
-Message = tuple[str, str]  # role, text
+from tellwright.inference.chat import Message, parts
 
 _PLAIN_TEMPLATE = "{% for m in messages %}{{ m.content }}\n{% if m.role != 'user' %}\n{% endif %}{% endfor %}"
 
@@ -23,8 +22,9 @@ class Vocabulary:
         self.bytes = {piece: token for token, piece in enumerate(self.pieces) if len(piece) == 1}
         self._bos = llama_cpp.llama_vocab_bos(self.handle)
         template = llama_cpp.llama_model_chat_template(model, None)
+        self.template: str = template.decode() if template else _PLAIN_TEMPLATE
         self._formatter = Jinja2ChatFormatter(
-            template.decode() if template else _PLAIN_TEMPLATE,
+            self.template,
             eos_token=self._piece(llama_cpp.llama_vocab_eos(self.handle), special=True).decode(),
             bos_token=self._piece(self._bos, special=True).decode(),
         )
@@ -45,17 +45,9 @@ class Vocabulary:
         return b"".join(self.pieces[token] for token in tokens)
 
     def conversation(self, messages: Sequence[Message]) -> list[int]:
-        """The messages in the model's own chat template, or as a plain transcript if it has none.
-
-        The template sees numbered markers in place of the texts, so only it can write control tokens.
-        """
-        tokens: list[int] = []
-        marked = [(role, f"\0{index}\0") for index, (role, _) in enumerate(messages)]
-        for index, part in enumerate(re.split(r"\0(\d+)\0", self._render(marked))):
-            if index % 2:
-                tokens += self.tokens(messages[int(part)][1].encode())
-            else:
-                tokens += self.tokens(part.encode(), special=True)
+        """The messages in the model's own chat template, or as a plain transcript if it has none."""
+        found = parts(messages, self._render)
+        tokens = [token for text, special in found for token in self.tokens(text.encode(), special=special)]
         if llama_cpp.llama_vocab_get_add_bos(self.handle) and tokens[:1] != [self._bos]:
             tokens.insert(0, self._bos)
         return tokens

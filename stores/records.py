@@ -13,11 +13,15 @@ from tellwright.rules.world import Value, World
 
 VERSION = 1
 
+# A prompt has examples, unless the model was taught the job. With no grammars, it words the reply's shape.
+Style = Literal["examples", "bare", "worded"]
+
 
 class Settings(Value):
     narration: Literal["framed", "woven"] = "framed"
     verbosity: Literal["brief", "full"] = "full"
     restrictions: bool = False
+    scene: str | None = None  # Where the run began, if not at the beginning.
 
 
 class Request(Value):
@@ -35,6 +39,7 @@ class Call(Value):
     text: str | None = None
     yes: float | None = None  # For a yes/no question, the share of "yes".
     error: str | None = None
+    prepared: Literal["ahead", "ingest"] | None = None  # Where a reply that was already written came from.
     seconds: float
 
 
@@ -80,6 +85,7 @@ class Played(Value):
     command: str | None  # The opening has none.
     asked: Reply | None = None  # The question that the command answered.
     take: int = 0  # How often the turn had been retried.
+    prompts: Style = "examples"
     steps: tuple[Step, ...]
     blocks: tuple[Block, ...]
     check: Check | None = None

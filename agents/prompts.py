@@ -1,0 +1,30 @@
+"""Lays out a prompt to suit the model that will read it."""
+
+from collections.abc import Iterable
+from inspect import signature
+
+from langchain_core.language_models import BaseChatModel
+
+from tellwright.stores.records import Style
+
+Message = tuple[str, str]
+
+
+def style_of(model: BaseChatModel | None) -> Style:
+    if model and "grammar" not in signature(model._generate).parameters:
+        return "worded"
+    return "bare" if getattr(model, "taught", False) else "examples"
+
+
+def conversation(
+    style: Style, system: str, examples: Iterable[Iterable[str]], request: str, shape: str = ""
+) -> tuple[Message, ...]:
+    """Each example is a request and its reply. `shape` says in words what the call's grammar enforces."""
+    pairs = () if style == "bare" else examples
+    shown = (message for pair in pairs for message in zip(("user", "assistant"), pair, strict=True))
+    asked = f"{request}\n{shape}" if shape and style == "worded" else request
+    return (("system", system), *shown, ("user", asked))
+
+
+def opening_with(frame: str) -> str:
+    return frame and f"Begin your reply with exactly these words: {frame}"

@@ -1,0 +1,1 @@
+"""The suites of `tellwright eval`."""

@@ -1,0 +1,112 @@
+"""Trains a LoRA adapter for the base model on lessons. Only this module needs torch."""
+
+import hashlib
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from random import Random
+from time import perf_counter
+from typing import Any
+
+import peft
+import torch
+import transformers
+from safetensors.numpy import load_file, save_file
+
+from tellwright.evals.lessons import Example
+from tellwright.evals.packing import Pack, encode, packs
+from tellwright.inference.files import BASE_MODEL
+
+_RANK = 8
+_SCALE = 4  # The saved matrices include it, so an adapter is applied as weight + B @ A.
+_FROZEN_LAYERS = 8  # The lowest. No gradient goes through them, which saves an eighth of the time.
+_RATE = 6e-4
+_WARM_UP = 8  # Steps.
+_PACK = 420  # Tokens a step.
+_CHECKPOINT = 20  # Steps.
+
+
+def train(
+    examples: Sequence[Example],
+    start: Path | None,
+    epochs: int,
+    adapter: Path,
+    progress: Callable[[str], None],
+) -> None:
+    """Write `adapter`, going on from the adapter `start`. The same call resumes an interrupted one."""
+    torch.manual_seed(0)
+    tokenizer = transformers.AutoTokenizer.from_pretrained(BASE_MODEL)
+    encoded, chance = [encode(example, tokenizer) for example in examples], Random(0)
+    steps = [pack for _ in range(epochs) for pack in packs(encoded, _PACK, chance)]
+    model = _model()
+    weights = {_plain(name): weight for name, weight in model.named_parameters() if weight.requires_grad}
+    for name, values in load_file(start).items() if start else ():
+        weights[name].data.copy_(torch.from_numpy(values) / _scale(name))
+    optimiser = torch.optim.AdamW(weights.values(), betas=(0.9, 0.98), weight_decay=0)
+
+    checkpoint, done = adapter.with_suffix(".checkpoint"), 0
+    job = hashlib.sha256(repr((encoded, start, epochs)).encode()).hexdigest()
+    if checkpoint.exists() and (saved := torch.load(checkpoint, weights_only=True))["job"] == job:
+        for name, weight in weights.items():
+            weight.data.copy_(saved["weights"][name])
+        optimiser.load_state_dict(saved["optimiser"])
+        done = saved["done"]
+
+    began, tokens, losses = perf_counter(), 0, []
+    for number, pack in enumerate(steps[done:], done + 1):
+        optimiser.param_groups[0]["lr"] = _RATE * min(
+            number / _WARM_UP, 1, 1.5 * (1.02 - number / len(steps))
+        )
+        loss = _loss(model, pack)
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(weights.values(), 1)
+        optimiser.step()
+        optimiser.zero_grad()
+        tokens += len(pack.tokens)
+        losses.append(loss.item())
+        if number % _CHECKPOINT == 0 or number in (done + 1, len(steps)):
+            state = {"job": job, "done": number, "weights": weights, "optimiser": optimiser.state_dict()}
+            torch.save(state, partial := checkpoint.with_suffix(".partial"))
+            partial.replace(checkpoint)
+            mean, speed = sum(losses) / len(losses), tokens / (perf_counter() - began)
+            progress(f"Step {number} of {len(steps)}: loss {mean:.2f}, {speed:.0f} tokens a second")
+            losses.clear()
+    save_file(
+        {name: (it.detach() * _scale(name)).half().cpu().numpy() for name, it in weights.items()}, adapter
+    )
+    checkpoint.unlink()
+
+
+def _model() -> Any:
+    base: Any = transformers.AutoModelForCausalLM.from_pretrained(BASE_MODEL, dtype=torch.float32)
+    layers = list(range(_FROZEN_LAYERS, base.config.num_hidden_layers))
+    kinds = [f"{kind}_proj" for kind in ("q", "k", "v", "o", "gate", "up", "down")]
+    lora = peft.LoraConfig(
+        r=_RANK, lora_alpha=_RANK * _SCALE, target_modules=kinds, layers_to_transform=layers
+    )
+    return peft.inject_adapter_in_model(lora, base).to("cuda" if torch.cuda.is_available() else "cpu")
+
+
+def _loss(model: Any, pack: Pack) -> Any:
+    size = len(pack.tokens)
+    mask = torch.full((size, size), -torch.inf)
+    for at, path in enumerate(pack.paths):
+        mask[at, list(path)] = 0
+    places, targets, weights = (
+        torch.tensor(it, device=model.device) for it in zip(*pack.targets, strict=True)
+    )
+    hidden = model.model(
+        input_ids=torch.tensor([pack.tokens], device=model.device),
+        position_ids=torch.tensor([[len(path) - 1 for path in pack.paths]], device=model.device),
+        attention_mask=mask[None, None].to(model.device),
+        use_cache=False,
+    ).last_hidden_state[0]
+    losses = torch.nn.functional.cross_entropy(model.lm_head(hidden[places]), targets, reduction="none")
+    return (losses * weights).sum() / weights.sum()
+
+
+def _plain(name: str) -> str:
+    return name.removesuffix(".default.weight")
+
+
+def _scale(name: str) -> int:
+    return _SCALE if name.endswith("lora_B") else 1
