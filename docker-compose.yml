@@ -9,26 +9,18 @@ services:
       QDRANT__TELEMETRY_DISABLED: "true"
     volumes: ["index:/qdrant/storage"]
 
-  # Fetches and converts the default model, once.
-  fetch:
-    build: .
-    entrypoint: [python, -c]
-    command:
-      - |
-        from pathlib import Path
-        from tellwright.inference.files import DEFAULT_MODEL, gguf_file
-        link = Path("/data/model.gguf")
-        link.unlink(missing_ok=True)
-        link.symlink_to(gguf_file(DEFAULT_MODEL, print))
-    volumes: ["data:/data"]
-
   model:
-    image: ghcr.io/ggml-org/llama.cpp:server-b6795
-    command: [--model, /data/model.gguf, --host, 0.0.0.0, --port, "8080", --parallel, "4", --ctx-size, "4096"]
+    build: .
+    command:
+      - sh
+      - -c
+      - file=$$(tellwright model) && exec llama-server -m "$$file" --host 0.0.0.0 --port 8080 -np 4 -c 4096
     ports: ["127.0.0.1:8080:8080"]
-    volumes: ["data:/data:ro"]
-    depends_on:
-      fetch: { condition: service_completed_successfully }
+    volumes: ["data:/data"]
+    healthcheck:
+      test: [CMD, python, -c, "import httpx; httpx.get('http://127.0.0.1:8080/health').raise_for_status()"]
+      interval: 5s
+      start_period: 30m  # The first start downloads the model.
 
   game:
     build: .

@@ -88,4 +88,13 @@ def bench(model: str | None, as_json: bool, turns: int, reading: float, long: in
             )
 
 
-COMMANDS = (ingest, bench, train)
+@click.command("model")
+@click.argument("name", required=False)
+def model_file(name: str | None) -> None:
+    """Fetch a model, by default the default one, and print the path of its GGUF file."""
+    from tellwright.inference.files import DEFAULT_MODEL, gguf_file
+
+    say(str(gguf_file(name or DEFAULT_MODEL, notify)))
+
+
+COMMANDS = (model_file, ingest, bench, train)

@@ -16,12 +16,12 @@ from tellwright.evals.lessons import Example
 from tellwright.evals.packing import Pack, encode, packs
 from tellwright.inference.files import BASE_MODEL
 
-_RANK = 8
-_SCALE = 4  # The saved matrices include it, so an adapter is applied as weight + B @ A.
+_RANK = 16
+_SCALE = 2  # The saved matrices include it, so an adapter is applied as weight + B @ A.
 _FROZEN_LAYERS = 8  # The lowest. No gradient goes through them, which saves an eighth of the time.
 _RATE = 6e-4
 _WARM_UP = 8  # Steps.
-_PACK = 420  # Tokens a step.
+_PACK = 260  # Tokens, at least. Attention costs their square, so a step is two small packs.
 _CHECKPOINT = 20  # Steps.
 
 
@@ -36,7 +36,8 @@ def train(
     torch.manual_seed(0)
     tokenizer = transformers.AutoTokenizer.from_pretrained(BASE_MODEL)
     encoded, chance = [encode(example, tokenizer) for example in examples], Random(0)
-    steps = [pack for _ in range(epochs) for pack in packs(encoded, _PACK, chance)]
+    packed = [pack for _ in range(epochs) for pack in packs(encoded, _PACK, chance)]
+    steps = [packed[at : at + 2] for at in range(0, len(packed), 2)]
     model = _model()
     weights = {_plain(name): weight for name, weight in model.named_parameters() if weight.requires_grad}
     for name, values in load_file(start).items() if start else ():
@@ -52,17 +53,17 @@ def train(
         done = saved["done"]
 
     began, tokens, losses = perf_counter(), 0, []
-    for number, pack in enumerate(steps[done:], done + 1):
+    for number, step in enumerate(steps[done:], done + 1):
         optimiser.param_groups[0]["lr"] = _RATE * min(
             number / _WARM_UP, 1, 1.5 * (1.02 - number / len(steps))
         )
-        loss = _loss(model, pack)
-        loss.backward()
+        for pack in step:
+            (loss := _loss(model, pack)).backward()
+            tokens += len(pack.tokens)
+            losses.append(loss.item())
         torch.nn.utils.clip_grad_norm_(weights.values(), 1)
         optimiser.step()
         optimiser.zero_grad()
-        tokens += len(pack.tokens)
-        losses.append(loss.item())
         if number % _CHECKPOINT == 0 or number in (done + 1, len(steps)):
             state = {"job": job, "done": number, "weights": weights, "optimiser": optimiser.state_dict()}
             torch.save(state, partial := checkpoint.with_suffix(".partial"))
@@ -77,13 +78,21 @@ def train(
 
 
 def _model() -> Any:
-    base: Any = transformers.AutoModelForCausalLM.from_pretrained(BASE_MODEL, dtype=torch.float32)
+    gpu = torch.cuda.is_available()
+    # Half precision is over twice as fast where the hardware has it, and far slower where it does not.
+    halves = torch.cuda.is_bf16_supported() if gpu else torch.cpu.get_capabilities().get("avx512_bf16")
+    dtype = torch.bfloat16 if halves else torch.float32
+    base: Any = transformers.AutoModelForCausalLM.from_pretrained(
+        BASE_MODEL, dtype=dtype, attn_implementation="eager"
+    )
     layers = list(range(_FROZEN_LAYERS, base.config.num_hidden_layers))
     kinds = [f"{kind}_proj" for kind in ("q", "k", "v", "o", "gate", "up", "down")]
     lora = peft.LoraConfig(
         r=_RANK, lora_alpha=_RANK * _SCALE, target_modules=kinds, layers_to_transform=layers
     )
-    return peft.inject_adapter_in_model(lora, base).to("cuda" if torch.cuda.is_available() else "cpu")
+    model = peft.inject_adapter_in_model(lora, base).to("cuda" if gpu else "cpu")
+    peft.cast_mixed_precision_params(model, dtype)
+    return model
 
 
 def _loss(model: Any, pack: Pack) -> Any:
@@ -94,13 +103,14 @@ def _loss(model: Any, pack: Pack) -> Any:
     places, targets, weights = (
         torch.tensor(it, device=model.device) for it in zip(*pack.targets, strict=True)
     )
-    hidden = model.model(
-        input_ids=torch.tensor([pack.tokens], device=model.device),
-        position_ids=torch.tensor([[len(path) - 1 for path in pack.paths]], device=model.device),
-        attention_mask=mask[None, None].to(model.device),
-        use_cache=False,
-    ).last_hidden_state[0]
-    losses = torch.nn.functional.cross_entropy(model.lm_head(hidden[places]), targets, reduction="none")
+    with torch.autocast(model.device.type, torch.bfloat16, enabled=model.dtype == torch.bfloat16):
+        hidden = model.model(
+            input_ids=torch.tensor([pack.tokens], device=model.device),
+            position_ids=torch.tensor([[len(path) - 1 for path in pack.paths]], device=model.device),
+            attention_mask=mask[None, None].to(model.device, model.dtype),
+            use_cache=False,
+        ).last_hidden_state[0]
+        losses = torch.nn.functional.cross_entropy(model.lm_head(hidden[places]), targets, reduction="none")
     return (losses * weights).sum() / weights.sum()
 
 
