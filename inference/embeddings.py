@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 from langchain_core.embeddings import Embeddings
 
-from tellwright.inference.files import Progress, cache_folder, hub_file
+from tellwright.inference.downloads import hub_file
+from tellwright.inference.files import Progress, cache_folder
 
 if TYPE_CHECKING:
     from fastembed import TextEmbedding

@@ -9,6 +9,7 @@ from pathlib import Path
 from filelock import FileLock
 from platformdirs import user_cache_path
 
+from tellwright.inference.downloads import hub_file
 from tellwright.inference.errors import ModelError
 
 BASE_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
@@ -25,21 +26,6 @@ def cache_folder() -> Path:
     folder = Path(os.environ.get("TELLWRIGHT_CACHE_DIR") or user_cache_path("tellwright"))
     folder.mkdir(parents=True, exist_ok=True)
     return folder
-
-
-def hub_file(repo: str, name: str, progress: Progress) -> Path:
-    """A file of a Hugging Face repository. The network is touched only if it isn't here yet."""
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
-
-    cached = try_to_load_from_cache(repo, name)
-    if isinstance(cached, str):
-        return Path(cached)
-    progress(f"Downloading {name} from {repo}")
-    try:
-        return Path(hf_hub_download(repo, name))
-    except Exception as error:  # The hub's client raises its own errors, its HTTP library's and OSError.
-        reason = str(error).strip().partition("\n")[0]
-        raise ModelError(f"{name} could not be downloaded from {repo}: {reason}") from error
 
 
 def gguf_file(reference: str, progress: Progress) -> Path:
