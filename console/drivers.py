@@ -3,53 +3,54 @@
 import json
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from threading import Timer
 
-from tellwright.console.plain import render
+from tellwright.console.plain import means_quit, menu, paragraph
 from tellwright.console.terminal import harmless
 from tellwright.console.trace import steps
-from tellwright.graphs.playthrough import Playthrough
-from tellwright.graphs.results import Paused, Turn
+from tellwright.graphs.playthrough import Event, Playthrough
+from tellwright.graphs.results import BlockShown, Paused, Turn
 from tellwright.rules.blocks import templated
 from tellwright.rules.commands import MAX_LENGTH, tidy
-from tellwright.rules.words import words
 
 _WIDTH = 100
-_QUIT = (("quit",), ("q",), ("exit",))
+_IDLE = 0.05  # Seconds without input, after which somebody is taken to be reading.
 
 
 def play_plain(run: Playthrough, *, stepping: bool = False) -> None:
     live = sys.stdin.isatty()
-    turn = run.begin()
-    if turn.turn:
-        print(
-            harmless(f"Resuming at turn {turn.turn}, in {turn.scene}. Type look to look around."), end="\n\n"
-        )
-    print(render(turn, _width()), end="\n\n")
-    print("Type a number or a command. help lists them.", end="\n\n", flush=True)
+    if (saved := run.record) and saved.memory.tick:
+        where = f"turn {saved.memory.tick}, in {saved.world.scene}"
+        _say(harmless(f"Resuming at {where}. Type look to look around."))
+    turn = _told(run.stream(None))
+    _say(menu(turn, _width()))
+    _say("Type a number or a command. help lists them.")
     lines = _typed() if live else _piped()
-    for line in lines:
+    for line in lines if stepping else _working_ahead(run, lines):
         if not live:
             print(harmless(f"> {tidy(line)}"))
-        if words(tidy(line)) in _QUIT:
+        if means_quit(line):
             return
+        print()
         try:
-            earlier, turn = turn, _stepped(run, line, lines) if stepping else run.send(line)
+            earlier, turn = turn, _told([_stepped(run, line, lines)] if stepping else run.stream(line))
         except KeyboardInterrupt:
             if not live:
                 raise
-            print("\nCancelled.", end="\n\n")
+            _say("\nCancelled.")
             continue
-        moved = turn.turn != earlier.turn or earlier.asks or turn.blocks[0].kind not in ("info", "refusal")
-        print(f"\n{render(turn, _width(), menu=bool(moved))}", end="\n\n", flush=True)
+        moved = turn.turn != earlier.turn or turn.blocks[0].kind not in ("info", "refusal")
+        if moved or earlier.asks or turn.asks:
+            _say(menu(turn, _width()))
 
 
 def play_json(run: Playthrough) -> None:
     turn = run.begin()
     print(turn.model_dump_json(ensure_ascii=True), flush=True)
-    for line in _piped():
-        if words(tidy(line)) in _QUIT:
+    for line in _working_ahead(run, _piped()):
+        if means_quit(line):
             farewell = {
                 "status": "ok",
                 "blocks": (templated("info", "Goodbye."),),
@@ -60,6 +61,39 @@ def play_json(run: Playthrough) -> None:
             return
         turn = run.send(line)
         print(turn.model_dump_json(ensure_ascii=True), flush=True)
+
+
+def _told(events: Iterable[Event]) -> Turn:
+    """Prints each block as it settles, and then those that only the turn has."""
+    shown = 0
+    for event in events:
+        if isinstance(event, BlockShown):
+            _say(paragraph(event.block, _width()))
+            shown += 1
+    assert isinstance(event, Turn)
+    for block in event.blocks[shown:]:
+        _say(paragraph(block, _width()))
+    return event
+
+
+def _say(text: str) -> None:
+    if text:
+        print(text, end="\n\n", flush=True)
+
+
+def _working_ahead(run: Playthrough, lines: Iterator[str]) -> Iterator[str]:
+    """The lines. While one is awaited, the run works ahead; one that is already there starts no such work."""
+    while True:
+        idle = Timer(_IDLE, run.work_ahead)
+        idle.start()
+        try:
+            line = next(lines, None)
+        finally:
+            idle.cancel()
+            idle.join()
+        if line is None:
+            return
+        yield line
 
 
 def _stepped(run: Playthrough, command: str, lines: Iterator[str]) -> Turn:

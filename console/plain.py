@@ -5,15 +5,25 @@ import textwrap
 from tellwright.console.terminal import harmless
 from tellwright.graphs.results import OptionShown, Turn
 from tellwright.rules.blocks import Block
+from tellwright.rules.commands import tidy
+from tellwright.rules.words import words
 
 
-def render(turn: Turn, width: int | None, *, menu: bool = True) -> str:
-    """A turn as text. With no `width`, lines are left whole."""
-    parts = [_block(block) for block in turn.blocks]
-    if turn.asks:
-        parts.append(_numbered(list(turn.choices)))
-    elif menu:
-        parts += _menu(turn)
+def means_quit(line: str) -> bool:
+    return words(tidy(line)) in (("quit",), ("q",), ("exit",))
+
+
+def paragraph(block: Block, width: int | None) -> str:
+    """With no `width`, lines are left whole."""
+    return _laid_out([_block(block)], width)
+
+
+def menu(turn: Turn, width: int | None) -> str:
+    """What the player can do next."""
+    return _laid_out([_numbered(list(turn.choices))] if turn.asks else _menu(turn), width)
+
+
+def _laid_out(parts: list[str], width: int | None) -> str:
     lines = harmless("\n\n".join(filter(None, parts))).split("\n")
     return "\n".join(_wrapped(line, width) for line in lines) if width else "\n".join(lines)
 

@@ -22,7 +22,7 @@ from tellwright.graphs import starting
 from tellwright.graphs.ahead import Ahead, likely
 from tellwright.graphs.narrating import Narration, Status
 from tellwright.graphs.opening import open_run
-from tellwright.graphs.results import BlockShown, NodeStarted, Paused, Turn, screen
+from tellwright.graphs.results import BlockShown, NodeStarted, Paused, Sheet, Turn, screen, sheet
 from tellwright.graphs.stepping import step_through
 from tellwright.graphs.turn import compiled
 from tellwright.graphs.watching import Watch
@@ -47,7 +47,8 @@ def _run(start: TurnState, context: Context) -> Generator[Event, None, TurnState
     for mode, event in compiled().stream(vars(start), context=context, stream_mode=["tasks", "values"]):
         if mode == "values":
             state = TurnState(**event)
-            yield from (BlockShown(block=block) for block in state.settled[shown:])
+            for block in state.settled[shown:]:
+                yield BlockShown(block=block, check=state.check if block.kind == "check" else None)
             shown = len(state.settled)
         elif "input" in event:
             yield NodeStarted(node=event["name"])
@@ -124,6 +125,11 @@ class Playthrough:
         """The current turn as the run file has it, with all that its nodes did."""
         return self._head
 
+    @property
+    def sheet(self) -> Sheet:
+        """The player's belongings, character and ways to travel, as they stand."""
+        return sheet(View(self._context.story, starting.after(self._context, self._head, None).world))
+
     def history(self) -> Iterator[Played]:
         """The records of the story so far."""
         return self._log.history()
@@ -173,6 +179,10 @@ class Playthrough:
     def cancel(self) -> None:
         """From any thread: abandon the turn in progress. It ends as a refusal, and changes nothing."""
         self._context.caller.cancel.set()
+
+    def drop_question(self) -> None:
+        """Leave an open question unanswered, so that a number means an option again."""
+        self._asked = None
 
     def work_ahead(self) -> None:
         """Prepare the likely next commands in another thread, until a real one comes. It changes nothing."""

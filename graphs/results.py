@@ -1,11 +1,12 @@
 """What a front end sees of a turn."""
 
-from collections.abc import Sequence
-from typing import Any, Literal
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, get_args
 
 from pydantic import computed_field
 
-from tellwright.rules import explore, options
+from tellwright.content.schema import Function
+from tellwright.rules import explore, options, panels
 from tellwright.rules.blocks import Block
 from tellwright.rules.checks import Check, Test
 from tellwright.rules.memory import Keyword, Memory
@@ -55,6 +56,30 @@ class Turn(Value):
         return "\n\n".join(block.text for block in self.blocks)
 
 
+class ItemShown(Value):
+    name: str
+    summary: str
+    verbs: tuple[str, ...]
+    holds: tuple[str, ...]
+
+
+class Sheet(Value):
+    """What a player may look up between turns."""
+
+    game: str
+    persona: str
+    items: tuple[ItemShown, ...]
+    attributes: Mapping[str, int]
+    skills: Mapping[str, Mapping[str, int]]  # Levels, by function.
+    about: Mapping[str, str]  # The summary of each of those skills.
+    body: Mapping[str, int]
+    humors: Mapping[str, int]
+    companions: tuple[str, ...]
+    regions: Mapping[str, str]  # Where one can travel from here, with summaries.
+    names: tuple[str, ...]  # Of the characters and things in sight.
+    help: str
+
+
 class NodeStarted(Value):
     node: str
 
@@ -63,6 +88,7 @@ class BlockShown(Value):
     """Text that is settled. It counts as played only when the `Turn` arrives."""
 
     block: Block
+    check: Check | None = None  # The one that the block reports, if it does.
 
 
 class Paused(Value):
@@ -104,6 +130,36 @@ def screen(view: View, memory: Memory, blocks: Sequence[Block]) -> Turn:
         inventory=world.inventory,
         ended=world.ended,
         ending=world.ending,
+    )
+
+
+def sheet(view: View) -> Sheet:
+    world, persona = view.world, view.story.game.player_persona
+    items = (
+        ItemShown(
+            name=thing.title,
+            summary=thing.summary,
+            verbs=tuple(panels.verbs_of(view, thing)),
+            holds=tuple(item.title for item in view.contents(thing)),
+        )
+        for thing in view.carried
+    )
+    return Sheet(
+        game=view.story.game.title,
+        persona=persona.summary if persona else "",
+        items=tuple(items),
+        attributes=world.attributes,
+        skills={
+            function: {skill.title: world.skills[skill.title] for skill in view.skills(function)}
+            for function in get_args(Function)
+        },
+        about={title: view.story.skills[title].summary for title in world.skills},
+        body=world.body,
+        humors=world.humors,
+        companions=world.companions,
+        regions={} if world.ended else {region.title: region.summary for region in explore.regions(view)},
+        names=tuple(entity.title for entity in (*view.characters, *view.things)),
+        help=panels.help_text(view),
     )
 
 
