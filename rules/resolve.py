@@ -6,7 +6,7 @@ from tellwright.content.story import Story
 from tellwright.content.walk import tables
 from tellwright.rules.blocks import Block, authored, templated
 from tellwright.rules.checks import Check
-from tellwright.rules.effects import Move, change
+from tellwright.rules.effects import Move, Pick, change
 from tellwright.rules.intents import Branch, Plan
 from tellwright.rules.view import View
 from tellwright.rules.world import Value, World, added, counted
@@ -20,7 +20,13 @@ class Result(Value):
 
 
 def resolve(
-    story: Story, world: World, plan: Plan, branch: Branch, check: Check | None, seed: int
+    story: Story,
+    world: World,
+    plan: Plan,
+    branch: Branch,
+    check: Check | None,
+    seed: int,
+    pick: Pick | None = None,
 ) -> tuple[World, Result]:
     if check and check.roll is not None:
         world = world.but(rolls=world.rolls + 1)
@@ -28,13 +34,13 @@ def resolve(
         world = world.but(used=added(world.used, branch.spends))
     if plan.topic in story.topics:
         world = world.but(asked=counted(world.asked, plan.topic or ""))
-    journey = _Journey(story, world, seed, list(branch.blocks))
+    journey = _Journey(story, world, seed, pick, list(branch.blocks))
     move = journey.apply(branch.effects)
     if plan.kind == "verb":  # Its own sentence has said it all.
         journey.news.clear()
     if plan.kind == "begin":
         journey.told += [authored("title", story.game.title), authored("narrative", story.game.summary)]
-        move = journey.begin_act(world.act)
+        move = journey.begin_act(world.act, world.scene)
     elif move == v.Go(go=world.scene):
         move = None
     while not journey.world.ended and (move := move or _forced(View(story, journey.world))):
@@ -48,15 +54,15 @@ def resolve(
 
 
 class _Journey:
-    def __init__(self, story: Story, world: World, seed: int, told: list[Block]) -> None:
-        self.story, self.world, self.seed, self.told = story, world, seed, told
+    def __init__(self, story: Story, world: World, seed: int, pick: Pick | None, told: list[Block]) -> None:
+        self.story, self.world, self.seed, self.pick, self.told = story, world, seed, pick, told
         self.news: list[Block] = []
         self.entered: list[str] = []
         self.arrived = False
 
     def apply(self, effects: v.Effects) -> Move | None:
         for effect in effects:
-            self.world, news = change(self.story, self.world, effect, self.seed)
+            self.world, news = change(self.story, self.world, effect, self.seed, self.pick)
             if news:
                 self.news.append(templated("change", news))
         moves = [effect for effect in effects if isinstance(effect, Move)]
@@ -88,10 +94,10 @@ class _Journey:
         self.world = self.world.but(ended=True)
         return None
 
-    def begin_act(self, title: str) -> Move | None:
+    def begin_act(self, title: str, scene: str | None = None) -> Move | None:
         if len(self.story.chapters) > 1:
             self.told.append(authored("act", title))
-        return self.enter(title, self.story.chapters[title].act.scenes[0].title)
+        return self.enter(title, scene or self.story.chapters[title].act.scenes[0].title)
 
     def enter(self, act: str, title: str) -> Move | None:
         world, scene = self.world, self.story.chapters[act].scenes[title]
