@@ -1,6 +1,6 @@
 """Finds the chunks that bear on a turn, among those that the player may know."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 
 from langchain_core.embeddings import Embeddings
 
@@ -45,7 +45,9 @@ class Retriever:
         return (*near, *(Hit(id=name) for name in related if name not in {hit.id for hit in near}))
 
     def nearest(self, query: str, among: Iterable[Table], limit: int) -> list[Hit]:
-        chunks = [self.catalogue.of(table) for table in among]
+        return self.search(query, [self.catalogue.of(table) for table in among], limit)
+
+    def search(self, query: str, chunks: Collection[Chunk], limit: int) -> list[Hit]:
         found = self._search(
             query, {c.id: c.content for c in chunks}, limit, {c.id: c.metadata for c in chunks}
         )

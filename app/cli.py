@@ -7,7 +7,7 @@ import sys
 
 import click
 
-from tellwright import authoring, playing, runs, tuning
+from tellwright import authoring, evaluating, playing, runs, tuning
 from tellwright.content.errors import TellwrightError
 from tellwright.options import notify
 
@@ -32,5 +32,5 @@ def cli() -> None:
     """Play, write and inspect text games. GAME is a path or a bundled game's name: tower, ferry or forest."""
 
 
-for command in (playing.play, *authoring.COMMANDS, *runs.COMMANDS, *tuning.COMMANDS):
+for command in (playing.play, *authoring.COMMANDS, *runs.COMMANDS, evaluating.evaluate, *tuning.COMMANDS):
     cli.add_command(command)
