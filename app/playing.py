@@ -36,6 +36,9 @@ if TYPE_CHECKING:
 @click.option(
     "--verbosity", type=click.Choice(["brief", "full"]), default=setting("verbosity"), help="brief says less."
 )
+@click.option(
+    "--theme", type=click.Choice(["dark", "light"]), default=setting("theme"), help="The interface's colours."
+)
 def play(
     game: str | None,
     plain: bool,
@@ -45,9 +48,10 @@ def play(
     resume: bool,
     step: bool,
     watch: bool,
+    theme: str | None,
     **passed_on: Any,
 ) -> None:
-    """Play a game, by default tower."""
+    """Play a game. With none named, a terminal offers a choice, and --plain or a pipe plays tower."""
     for clash, flags in (
         ((plain or step) and as_json, "--plain or --step, or --json"),
         (run and resume, "--run or --resume"),
@@ -57,7 +61,7 @@ def play(
     if watch and not (game and Path(game).exists()):
         raise click.UsageError("--watch needs the path of a game's file.")
     run = runs.latest_run() if resume else run
-    made: list[Path] = []
+    played: list[tuple[Path, bool]] = []  # Each run, and whether it is new.
 
     def opener(game: str | None, run: Path | None, notify: Callable[[str], None]) -> "Playthrough":
         from tellwright.content.loader import DEFAULT_GAME, read_game
@@ -76,13 +80,14 @@ def play(
         opened = Playthrough(
             loaded, model=model or DEFAULT_MODEL, run=path, watch=watched, notify=notify, **passed_on
         )
-        made.extend(() if run else (path,))
+        passed_on["scene"] = None  # It was meant for this game, not for one that is opened after it.
+        played.append((path, run is None))
         return opened
 
     if sys.stdin.isatty() and sys.stdout.isatty() and not (plain or step or as_json):
         from tellwright.console.tui.app import play_tui
 
-        play_tui(opener, (game, run) if game or run or passed_on["scene"] else None)
+        play_tui(opener, (game, run) if game or run or passed_on["scene"] else None, theme)
     else:
         with opener(game, run, notify) as playthrough:
             from tellwright.console.drivers import play_json, play_plain
@@ -91,5 +96,6 @@ def play(
                 play_json(playthrough)
             else:
                 play_plain(playthrough, stepping=step)
-    for path in made[-1:]:
-        notify(f"Saved to {path}. To go on: tellwright play --resume")
+    for path, is_new in played[-1:]:
+        if is_new:
+            notify(f"Saved to {path}. To go on: tellwright play --resume")

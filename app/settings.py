@@ -9,7 +9,7 @@ from platformdirs import user_config_path
 
 from tellwright.content.errors import TellwrightError
 
-NAMES = ("model", "qdrant", "narration", "verbosity")
+NAMES = ("model", "qdrant", "narration", "verbosity", "theme")
 
 
 def setting(name: str) -> Callable[[], str | None]:
