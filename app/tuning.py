@@ -1,12 +1,17 @@
 """The commands that make play faster or better written, and the one that measures it."""
 
 import json
+import os
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import click
 
 from tellwright.content.errors import TellwrightError
 from tellwright.options import FILE, json_option, model_option, notify, qdrant_option, say
+
+# Memory is first, before the baseline is loaded beside us.
+_MEASURES = ("memory", "turn", "thought", "wait", "exploring", "grammar", "templates", "start")
 
 
 @click.command()
@@ -62,30 +67,33 @@ def ingest(game: str, model: str | None, qdrant: str | None, lines: int) -> None
 
 
 @click.command()
+@click.argument("measures", nargs=-1, type=click.Choice(_MEASURES))
 @model_option
 @json_option
-@click.option("--turns", type=click.IntRange(1), default=30, show_default=True, help="For each measure.")
-@click.option("--reading", type=click.FloatRange(0), default=5, show_default=True, help="Seconds a turn.")
+@click.option("--turns", type=click.IntRange(1), default=40, show_default=True, help="For each measure.")
 @click.option(
-    "--long", type=click.IntRange(100), default=2000, show_default=True, help="Turns of the long run."
+    "--reading", type=click.FloatRange(0, 600), default=5, show_default=True, help="Seconds a turn."
 )
-def bench(model: str | None, as_json: bool, turns: int, reading: float, long: int) -> None:
+@click.option(
+    "--long", type=click.IntRange(100), default=2000, show_default=True, help="Turns of a long run."
+)
+def bench(
+    measures: tuple[str, ...], model: str | None, as_json: bool, turns: int, reading: float, long: int
+) -> None:
     """Time turns beside a plain LangChain baseline, on the same model file and threads."""
-    from tellwright.evals.benchmark import measure
+    from tellwright.evals.benchmark import Bench
     from tellwright.inference.files import DEFAULT_MODEL
     from tellwright.inference.server import is_url
 
     if model and (model == "none" or is_url(model)):
         raise click.UsageError("bench needs a model file or hub reference, which the baseline loads too.")
-    for name, figures in measure(model or DEFAULT_MODEL, turns, reading, long, notify):
-        if as_json:
-            click.echo(json.dumps({"measure": name, **figures}))
-        else:
-            say(
-                "\n".join(
-                    (name, *(f"  {key.replace('_', ' ')}: {value:g}" for key, value in figures.items()))
-                )
-            )
+    measuring = Bench(model or DEFAULT_MODEL, turns, reading, long, notify)
+    with TemporaryDirectory() as empty:
+        os.environ["TELLWRIGHT_DATA_DIR"] = empty  # So that no line from `ingest` is found.
+        for name in (name for name in _MEASURES if name in measures or not measures):
+            figures = {key: round(value, 3) for key, value in getattr(measuring, name)().items()}
+            rows = (f"  {key.replace('_', ' ')}: {value:g}" for key, value in figures.items())
+            say(json.dumps({"measure": name, **figures}) if as_json else "\n".join((name, *rows)))
 
 
 @click.command("model")

@@ -189,16 +189,3 @@ def _bounds(*given: str) -> Bounds:
 
 def _verdict(messages: tuple[Message, ...], yes: bool, share: float) -> Example:
     return Example(messages, (("Yes" if yes else "No", True),), weight=_VERDICT_WEIGHT * share)
-
-
-if __name__ == "__main__":
-    import sys
-
-    for where, example in read_lessons(map(Path, sys.argv[1:])):
-        if example.faults:
-            print(
-                where.rpartition(":")[2],
-                "; ".join(example.faults),
-                "::",
-                "".join(t for t, learnt in example.reply if learnt),
-            )

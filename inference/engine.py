@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from tellwright.inference.chat import Message
 from tellwright.inference.errors import Cancelled, ModelError, PromptTooLong
-from tellwright.inference.grammar import Grammar
+from tellwright.inference.grammar import Free, Grammar
 from tellwright.inference.vocabulary import Vocabulary
 
 _LANES = 12
@@ -51,7 +51,7 @@ class Engine:
         params = llama_cpp.llama_context_default_params()
         params.n_ctx, params.n_seq_max, params.kv_unified = context * _LANES, _LANES, False
         params.n_batch = params.n_ubatch = _BATCH
-        params.n_threads = params.n_threads_batch = _threads()
+        params.n_threads = params.n_threads_batch = threads()
         self._llama: Any = llama_cpp.llama_init_from_model(model, params)
         if not self._llama:
             llama_cpp.llama_model_free(model)
@@ -62,6 +62,7 @@ class Engine:
         self._lanes: dict[str, _Lane] = {}
         self._lock = threading.Lock()
         self.context = context
+        self.sampled = 0  # Tokens, so far.
         self.vocabulary = Vocabulary(model)
         self.template = self.vocabulary.template
         self.fingerprint = _fingerprint(path)
@@ -77,9 +78,9 @@ class Engine:
     def write(
         self, messages: Sequence[Message], gbnf: str, seed: int, temperature: float, limit: int, stop: Stop
     ) -> str:
-        """A reply that follows the grammar. It is cut short if it needs over `limit` sampled tokens."""
+        """A reply that follows the grammar, if any. It is cut short after `limit` sampled tokens."""
         vocabulary = self.vocabulary
-        grammar = Grammar.parse(vocabulary, gbnf)
+        grammar = Grammar.parse(vocabulary, gbnf) if gbnf else Free()
         prompt = vocabulary.conversation(messages)
         chance = np.random.default_rng(seed)
         reply: list[int] = []
@@ -94,6 +95,7 @@ class Engine:
                 logits = self._read(lane, prompt + reply, stop)
                 logits[[token for token in written if len(vocabulary.pieces[token]) > 4]] -= _REPEAT_PENALTY
                 token = _sample(logits, grammar, temperature, chance)
+                self.sampled += 1
                 if token in vocabulary.ends:
                     break
                 grammar.accept([token])
@@ -151,7 +153,7 @@ def _top(logits: Logits, count: int) -> NDArray[np.intp]:
     return best[np.argsort(-logits[best], kind="stable")]
 
 
-def _sample(logits: Logits, grammar: Grammar, temperature: float, chance: np.random.Generator) -> int:
+def _sample(logits: Logits, grammar: Grammar | Free, temperature: float, chance: np.random.Generator) -> int:
     """Masking the whole vocabulary is slow, so it is done only when no likely token is allowed."""
     tokens = grammar.allowed(_top(logits, _TOP_K))
     if not len(tokens):
@@ -172,7 +174,7 @@ def _fingerprint(path: Path) -> str:
         return f"{size:x}-{hashlib.sha256(file.read()).hexdigest()[:16]}"
 
 
-def _threads() -> int:
+def threads() -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     # Past four, half of what is counted are usually hyperthreads or efficiency cores, which slow the rest.
     return min(cores, max(4, cores // 2), _MAX_THREADS)

@@ -14,6 +14,19 @@ from tellwright.inference.vocabulary import Vocabulary
 _CANDIDATE = np.dtype([("id", np.int32), ("logit", np.float32), ("p", np.float32)])
 
 
+class Free:
+    """In place of a grammar: it allows anything."""
+
+    def allowed(self, tokens: NDArray[np.intp]) -> NDArray[np.intp]:
+        return tokens
+
+    def accept(self, tokens: Sequence[int]) -> None:
+        pass
+
+    def forced(self) -> tuple[bytes, bool]:
+        return b"", False
+
+
 class Grammar:
     def __init__(self, vocabulary: Vocabulary, sampler: Any) -> None:
         self._vocabulary = vocabulary

@@ -41,7 +41,7 @@ class LocalModel(BaseChatModel):
         stop: list[str] | None = None,
         run_manager: CallbackManagerForLLMRun | None = None,
         *,
-        grammar: str = r"root ::= [^\x00]*",
+        grammar: str = "",
         seed: int = 0,
         temperature: float = 0.7,
         max_tokens: int = 128,

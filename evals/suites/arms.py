@@ -1,5 +1,6 @@
 """The ways of narrating that are compared."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -52,9 +53,9 @@ def teller(arm: str, session: Session) -> Callable[[Staged], Told]:
     if not isinstance(session.source, str) or session.source == "none" or is_url(session.source):
         raise TellwrightError("The baseline arm loads the model itself: it needs a file or a hub reference.")
     path = gguf_file(session.source, session.notify)
-    from tellwright.inference.engine import _threads
+    from tellwright.inference.engine import threads
 
-    return partial(_baseline, Baseline(path, _threads()))
+    return partial(_baseline, Baseline(path, threads()))
 
 
 def _baseline(model: Baseline, case: Staged) -> Told:
@@ -71,7 +72,7 @@ def _baseline(model: Baseline, case: Staged) -> Told:
     for tries, heat in enumerate(_HEATS):
         start, seed = perf_counter(), (case.seed + tries) % 2**31
         reply = model.narrate(after, line.action, line.result, seed, heat)
-        text = " ".join(reply.text.split())
+        text = _finished(" ".join(reply.text.split()))
         drafts.append(Draft(text=text, own=text, faults=faults(text, text, limits)))
         request = Request(messages=reply.messages, grammar="", seed=seed, temperature=heat)
         calls.append(Call(request=request, text=reply.text, seconds=round(perf_counter() - start, 3)))
@@ -79,3 +80,9 @@ def _baseline(model: Baseline, case: Staged) -> Told:
             line = line.but(text=text)
             break
     return Told(case=case.id, arm="baseline", lines=(line.but(drafts=tuple(drafts)),), calls=tuple(calls))
+
+
+def _finished(text: str) -> str:
+    """Without a last sentence that the limit on tokens cut short."""
+    whole = re.match(r""".*[.!?]["'”’]?""", text)
+    return whole[0] if whole else text
