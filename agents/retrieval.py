@@ -49,7 +49,7 @@ class Retriever:
 
     def search(self, query: str, chunks: Collection[Chunk], limit: int) -> list[Hit]:
         found = self._search(
-            query, {c.id: c.content for c in chunks}, limit, {c.id: c.metadata for c in chunks}
+            query, {c.id: c.indexed for c in chunks}, limit, {c.id: c.metadata for c in chunks}
         )
         return [Hit(id=name, score=score) for name, score in found]
 

@@ -93,12 +93,12 @@ def search(game: str, query: str, as_json: bool, limit: int) -> None:
     if not tidy(query):
         raise click.UsageError("The query is empty.")
     found = Catalogue(Story(load_game(game))).by_id
-    among = {name: chunk.content for name, chunk in found.items()}
+    among = {name: chunk.indexed for name, chunk in found.items()}
     for name, score in Index(default_embeddings(notify)).nearest(tidy(query), among, limit):
         if as_json:
             click.echo(json.dumps({"score": score, **found[name].model_dump()}))
         else:
-            say(f"{score:.3f}  {name}  {' '.join(among[name].split())}")
+            say(f"{score:.3f}  {name}  {' '.join(found[name].content.split())}")
 
 
 COMMANDS = (check, new, sample, chunks, search)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from tellwright.content.schema import Act, Entity
 from tellwright.content.story import Story, slug
@@ -12,6 +12,13 @@ from tellwright.content.table import Table
 ChunkType = Literal[
     "game", "act", "scene", "character", "location", "player_persona", "thing", "item", "topic"
 ]
+
+_NARRATIVE_CHARACTERS = 200
+_QUESTIONS = {
+    "character": "Who is {}? ",
+    **dict.fromkeys(("scene", "location"), "Where is {}? "),
+    **dict.fromkeys(("thing", "item"), "What is the {}? "),
+}
 
 
 class Chunk(BaseModel):
@@ -23,6 +30,7 @@ class Chunk(BaseModel):
     content: str
     prompt: str | None
     metadata: dict[str, Any]
+    indexed: str = Field(exclude=True)  # What is embedded.
 
 
 class Catalogue:
@@ -105,5 +113,13 @@ class Catalogue:
             number += 1
             name = f"{first}:{number}"
         metadata = {"game": self._game, "type": kind, "title": title, "prompt": prompt, **about}
-        chunk = Chunk(id=name, type=kind, title=title, content=content, prompt=prompt, metadata=metadata)
-        self.by_id[name] = self._by_table[id(table)] = chunk
+        self.by_id[name] = self._by_table[id(table)] = Chunk(
+            id=name, type=kind, title=title, content=content, prompt=prompt, metadata=metadata,
+            indexed=_indexed(table, kind, title, content),
+        )  # fmt: skip
+
+
+def _indexed(table: Table, kind: ChunkType, title: str, content: str) -> str:
+    """A summary seldom names its subject, so it is embedded as the answer to a question that does."""
+    question = _QUESTIONS.get(kind, "").format(", or ".join((title, *getattr(table, "aliases", ()))))
+    return f"{question}{content} {getattr(table, 'narrative', '')[:_NARRATIVE_CHARACTERS]}".rstrip()

@@ -23,7 +23,7 @@ def prepare_index(game: Game, qdrant: str | None, notify: Callable[[str], None])
     chunks = Catalogue(Story(game)).by_id.values()
     try:
         with closing(Index(default_embeddings(notify), qdrant)) as index:
-            index.add({it.id: it.content for it in chunks}, {it.id: it.metadata for it in chunks})
+            index.add({it.id: it.indexed for it in chunks}, {it.id: it.metadata for it in chunks})
     except Exception as error:  # The client raises its own errors, its HTTP library's and OSError.
         raise TellwrightError(f"The index could not be written: {error}") from error
     return len(chunks)

@@ -50,7 +50,7 @@ class Index:
             if not self._points and not self._client.collection_exists(_COLLECTION):
                 shape = models.VectorParams(size=len(vectors[0]), distance=models.Distance.COSINE)
                 self._client.create_collection(_COLLECTION, shape)
-            payloads = [{"id": it, "content": texts[it], "metadata": metadata.get(it, {})} for it in names]
+            payloads = [{"id": it, "text": texts[it], "metadata": metadata.get(it, {})} for it in names]
             ids = [str(uuid5(NAMESPACE_URL, json.dumps(payload))) for payload in payloads]
             self._client.upsert(_COLLECTION, models.Batch(ids=[*ids], vectors=vectors, payloads=payloads))
             self._points.update(zip(names, ids, strict=True))

@@ -129,6 +129,7 @@ def _scene(view: View) -> str:
     place = view.location
     traits = view.traits((*view.scene.traits, *(place.traits if place else ())))
     parts = (
+        f"{view.scene.title}.",
         " ".join(view.narrative.split()),
         place and place.summary,
         traits and f"Also here: {listing(traits)}.",

@@ -1,4 +1,4 @@
-"""Does narration say what it must, leave out what it must not, and keep its style? By arm, on the same cases."""
+"""Does narration say what it must, leave out what it must not, and keep its style?"""
 
 import re
 from collections.abc import Callable, Sequence
