@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, suppress
 from importlib import import_module
 from importlib.resources import files
+from pathlib import Path
 from typing import ClassVar
 
 from textual import work
@@ -42,7 +43,10 @@ class Tellwright(App[TellwrightError]):
 
     CSS = (files("tellwright.console") / "data" / "play.tcss").read_text("utf-8")
     ENABLE_COMMAND_PALETTE = False
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("f7", "toggle_theme", show=False)]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+q", "quit", "Quit", priority=True),
+        Binding("f7,ctrl+t", "toggle_theme", show=False, priority=True),
+    ]
 
     def __init__(self, opener: Opener, chosen: Chosen | None = None, theme: str | None = None) -> None:
         # Textual's own answer to NO_COLOR is shades of grey. This leaves the terminal its own two colours.
@@ -79,7 +83,7 @@ class Tellwright(App[TellwrightError]):
         self._notices = Notices()
         await self.switch_screen(StartScreen(self._session))
 
-    async def action_help_quit(self) -> None:
+    def action_help_quit(self) -> None:
         """Ctrl+C cancels a turn, as it does in the plain console, and otherwise quits."""
         if self._session.playing:
             self._session.cancel()
@@ -122,13 +126,13 @@ def play_tui(opener: Opener, chosen: Chosen | None, theme: str | None = None) ->
 
 @contextmanager
 def _sole_writer() -> Iterator[None]:
-    """Keeps libraries' warnings, from C too, off the screen. Textual, which would draw there, gets the other."""
+    """Sends standard error nowhere, a C library's too. Textual, which draws on it, gets standard output."""
     sys.stderr.flush()
     kept, drawn_on = os.dup(2), sys.__stderr__
-    with open(os.devnull, "wb") as nowhere:  # noqa: PTH123
+    with Path(os.devnull).open("wb") as nowhere:
         os.dup2(nowhere.fileno(), 2)
     sys.__stderr__ = sys.__stdout__  # type: ignore[misc]
-    with open(kept, "w", encoding="utf-8", errors="replace") as crashes, redirect_stderr(crashes):
+    with os.fdopen(kept, "w", encoding="utf-8", errors="replace") as crashes, redirect_stderr(crashes):
         try:
             yield
         finally:

@@ -9,6 +9,8 @@ from tellwright.stores.records import Played
 
 Deed = tuple[str, str, str]  # An action's keyword, skill and text.
 
+_IN_VIEW = 40  # Turns. Each is several widgets, and a long stay in one scene would slow the screen.
+
 
 @dataclass(frozen=True)
 class Entry:
@@ -38,9 +40,9 @@ def leading_to(played: Played, story: Sequence[Entry]) -> tuple[Entry, ...]:
 
 
 def here(story: Sequence[Entry]) -> Sequence[Entry]:
-    """The turns since the player came to this scene, with the one that brought them."""
+    """The latest turns since the player came to this scene, with the one that brought them."""
     start = len(story) - 1
-    while start > 0 and story[start - 1].scene == story[-1].scene:
+    while start > max(len(story) - _IN_VIEW, 0) and story[start - 1].scene == story[-1].scene:
         start -= 1
     return story[start:]
 

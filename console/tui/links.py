@@ -1,7 +1,7 @@
 """Text with parts that can be hovered over, clicked, or reached with the keyboard."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from typing import ClassVar
 
 from textual import events
@@ -25,10 +25,11 @@ def text(words: str, style: str = "") -> Content:
 
 @dataclass(frozen=True)
 class Link:
-    """It gives a command, or else opens the thinking skills for a keyword."""
+    """It gives the game a command, opens a keyword's thinking skills, or runs one of the screen's actions."""
 
     command: str = ""
     keyword: str = ""
+    action: str = ""
     tip: str = ""
 
 
@@ -39,7 +40,7 @@ def link(words: str | Content, target: Link, style: str = "") -> Content:
 
 def marked(content: Content, start: int, end: int, target: Link, style: str = "") -> Content:
     styled = content.stylize(style, start, end) if style else content
-    return styled.stylize(Style.from_meta({"link": (target.command, target.keyword, target.tip)}), start, end)
+    return styled.stylize(Style.from_meta({"link": astuple(target)}), start, end)
 
 
 class Followed(Message):
@@ -75,8 +76,9 @@ class Linked(Widget):
         self._take(content)
 
     def show(self, content: Content) -> None:
-        self._take(content)
-        self.refresh(layout=True)
+        if not content.is_same(self.content):
+            self._take(content)
+            self.refresh(layout=True)
 
     def _take(self, content: Content) -> None:
         self.content = content
@@ -105,16 +107,22 @@ class Linked(Widget):
     def on_click(self, event: events.Click) -> None:
         if (target := _link_in(event.style.meta)) and event.chain == 1:
             self._hover(None, Offset())
-            self.post_message(Followed(target, event.screen_offset))
+            self._follow(target, event.screen_offset)
 
     def action_follow(self) -> None:
         start, _, target = self.links[self._chosen]
         row, column = divmod(start, self.size.width or 1)
-        self.post_message(Followed(target, self.content_region.offset + Offset(column, row)))
+        self._follow(target, self.content_region.offset + Offset(column, row))
 
     def action_step(self, by: int) -> None:
         self._chosen = (self._chosen + by) % len(self.links)
         self.refresh()
+
+    def _follow(self, target: Link, at: Offset) -> None:
+        if target.action:
+            self.app.call_later(self.app.run_action, target.action, self.screen)
+        else:
+            self.post_message(Followed(target, at))
 
     def _hover(self, target: Link | None, at: Offset) -> None:
         if target != self._hovered:

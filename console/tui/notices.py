@@ -8,8 +8,6 @@ from textual.widgets import Static
 from tellwright.console.tui.links import Link, Linked, link, text
 from tellwright.inference.downloads import headway
 
-MEANWHILE = "play with templates"
-
 _BAR = 20
 
 
@@ -18,10 +16,11 @@ class Notices(VerticalScroll, can_focus=False):
         super().__init__()
         self._warnings, self._progress = Static(classes="warnings"), Static()
         self._offer = Linked(
-            link("Play with templates until the model is ready (Enter)", Link(command=MEANWHILE), "$action")
+            link("Play with templates until the model is ready (Enter)", Link(action="meanwhile"), "$action")
         )
         self._told: list[str] = []
         self._tasks: dict[str, int] = {}
+        self.has_fetched = False  # Whether there has been a download or a conversion.
         self.offer_templates(False)
         self._redraw()
 
@@ -37,6 +36,7 @@ class Notices(VerticalScroll, can_focus=False):
 
     def tell(self, message: str) -> None:
         if report := headway(message):
+            self.has_fetched = True
             self._tasks = {task: done for task, done in (self._tasks | dict([report])).items() if done < 100}
         else:
             self._told.append(message)

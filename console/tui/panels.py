@@ -7,13 +7,12 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import ItemGrid, VerticalGroup, VerticalScroll
 from textual.content import Content
-from textual.events import Click
-from textual.screen import ModalScreen
 from textual.widget import Widget
 from textual.widgets import Static
 
 from tellwright.console.tui import prose
 from tellwright.console.tui.links import Followed, Link, Linked, link, strung, text
+from tellwright.console.tui.popups import Popup
 from tellwright.console.tui.session import Standing
 from tellwright.graphs.results import Sheet
 from tellwright.rules.words import capital
@@ -27,19 +26,18 @@ _KEYS = {
     "PgUp PgDn": "read back and on",
     "Esc": "cancel the turn, drop a question, or close what is open",
     "F1 to F5": "these pages",
-    "F6": "inspect the turn: nodes, prompts, verdicts and memory",
-    "F7": "light or dark",
+    "F6 or Ctrl+O": "inspect the turn: nodes, prompts, verdicts and memory",
+    "F7 or Ctrl+T": "light or dark",
     "Ctrl+Z Ctrl+R": "undo; retry the turn in new words",
     "Ctrl+N Ctrl+Q": "another game; quit. Every turn is already saved",
 }
 
 
-class Panels(ModalScreen[str]):
+class Panels(Popup):
     """Gives the command that was chosen, if any."""
 
     AUTO_FOCUS = "VerticalScroll"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("escape", "dismiss", show=False),
         Binding("left", "leaf(-1)", show=False),
         Binding("right", "leaf(1)", show=False),
         *(Binding(key, f"turn_to('{page}')", show=False) for key, page in PAGES.items()),
@@ -56,32 +54,25 @@ class Panels(ModalScreen[str]):
             yield VerticalScroll()
 
     async def on_mount(self) -> None:
-        await self._show(self.page)
+        await self.action_show(self.page)
 
-    async def on_followed(self, event: Followed) -> None:
-        if event.link.command in PAGES.values():
-            await self._show(event.link.command)
-        else:
-            self.dismiss(event.link.command)
-
-    def on_click(self, event: Click) -> None:
-        if event.widget is self:
-            self.dismiss()
+    def on_followed(self, event: Followed) -> None:
+        self.action_close(event.link.command)
 
     async def action_turn_to(self, page: str) -> None:
         if page == self.page:
-            self.dismiss()
+            self.action_close()
         else:
-            await self._show(page)
+            await self.action_show(page)
 
     async def action_leaf(self, by: int) -> None:
         pages = list(PAGES.values())
-        await self._show(pages[(pages.index(self.page) + by) % len(pages)])
+        await self.action_show(pages[(pages.index(self.page) + by) % len(pages)])
 
-    async def _show(self, page: str) -> None:
+    async def action_show(self, page: str) -> None:
         self.page = page
         tabs = (
-            link(f" {it} ", Link(command=it), "$primary bold reverse" if it == page else "$muted")
+            link(f" {it} ", Link(action=f"show('{it}')"), "$primary bold reverse" if it == page else "$muted")
             for it in PAGES.values()
         )
         self.query_one(".tabs", Linked).show(Content(" ").join(tabs))
@@ -90,6 +81,7 @@ class Panels(ModalScreen[str]):
         async with body.batch():
             await body.remove_children()
             await body.mount_all(write(self._standing))
+            body.query_children().first().add_class("first")
         body.focus()
         (body.scroll_end if page == "Story" else body.scroll_home)(animate=False)
 
@@ -154,7 +146,9 @@ def _you(standing: Standing) -> Iterator[Widget]:
     for title, cells in groups.items():
         if cells:
             yield _heading(title)
-            yield ItemGrid(*map(Static, cells), min_column_width=22, stretch_height=False)
+            yield ItemGrid(
+                *map(Static, cells), min_column_width=22, max_column_width=22, stretch_height=False
+            )
 
 
 def _travel(standing: Standing) -> Iterator[Widget]:
@@ -176,6 +170,8 @@ def _travel(standing: Standing) -> Iterator[Widget]:
 
 def _story(standing: Standing) -> Iterator[Widget]:
     """Many turns to a widget, since a long run has thousands of blocks."""
+    if not standing.story:
+        yield Static("The story has yet to begin.")
     styles = {
         "title": "$primary bold",
         "act": "$primary",

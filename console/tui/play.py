@@ -1,5 +1,6 @@
 """The screen that a game is played on."""
 
+from dataclasses import replace
 from time import monotonic
 from typing import ClassVar
 
@@ -14,7 +15,7 @@ from tellwright.console.plain import means_quit
 from tellwright.console.tui.choices import Choices
 from tellwright.console.tui.entries import here
 from tellwright.console.tui.links import Followed, Hovered, strung, text
-from tellwright.console.tui.notices import MEANWHILE, Notices
+from tellwright.console.tui.notices import Notices
 from tellwright.console.tui.overlay import Overlay
 from tellwright.console.tui.panels import PAGES, Panels, at_a_glance
 from tellwright.console.tui.popups import CheckScreen, SkillMenu, Tip
@@ -27,22 +28,21 @@ from tellwright.rules.blocks import templated
 
 _TYPED_PAGES = {
     "help": "Help", "h": "Help", "?": "Help", "inv": "Items", "inventory": "Items", "i": "Items", "me": "You",
-    "stats": "You", "story": "Story",
+    "stats": "You",
 }  # fmt: skip
 _MODEL = {"loading": "model loading", "ready": "model ready", "none": "templates"}
-_DOING = {"critic": "Judging", "think": "Thinking", "observe": "Noticing", "suggest": "Noticing"}
-_PATIENCE = 1.5  # Seconds of waiting for the model before templates are offered.
+_DOING = {"retrieve": "Recalling", "critic": "Judging", "think": "Thinking", "observe": "Noticing"}
+_PATIENCE = 8  # Seconds of waiting for a model that is not being fetched, before templates are offered.
 
 
 class PlayScreen(Screen[None]):
     AUTO_FOCUS = "Prompt"
-    HORIZONTAL_BREAKPOINTS: ClassVar[list[tuple[int, str]]] = [(0, "-narrow"), (110, "-wide")]
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-wide")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [
         *(Binding(key, f"page('{page}')", page) for key, page in PAGES.items()),
-        Binding("f6", "inspect", "Inspect"),
+        Binding("f6,ctrl+o", "inspect", "Inspect"),
         Binding("ctrl+z", "send('undo')", "Undo"),
         Binding("ctrl+r", "send('retry')", "Retry"),
-        Binding("ctrl+q", "app.quit", "Quit"),
         Binding("ctrl+n", "app.menu", show=False),
         Binding("escape", "back", show=False),
         Binding("pageup", "leaf(-1)", show=False, priority=True),
@@ -52,7 +52,7 @@ class PlayScreen(Screen[None]):
     def __init__(self, session: Session, notices: Notices) -> None:
         super().__init__()
         self.standing: Standing | None = None
-        self.busy = False
+        self.busy = True  # With a turn, or at first with the opening.
         self._session, self._notices = session, notices
         self._story, self._choices, self._prompt, self._overlay = StoryView(), Choices(), Prompt(), Overlay()
         self._node: str | None = None
@@ -83,14 +83,15 @@ class PlayScreen(Screen[None]):
         self._start(None)
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
-        if event.value.strip():
-            if not self.busy or self._is_ours(event.value):
+        if line := event.value.strip():
+            # In a turn, a command stays in the prompt: it may name an option that the player has yet to see.
+            if not self.busy or means_quit(line) or line.lower() in _TYPED_PAGES:
                 self.action_send(self._prompt.take())
         elif self._notices.offers_templates:
-            self.action_send(MEANWHILE)
+            self.action_meanwhile()
         elif self._story.has_more:
             self.action_leaf(1)
-        elif self.standing and (self.standing.turn.asks or not self.standing.record):
+        elif not (self.standing and self.standing.record) or self.standing.turn.asks:
             self.action_send("")
 
     def on_key(self, event: events.Key) -> None:
@@ -117,17 +118,14 @@ class PlayScreen(Screen[None]):
             self.app.exit()
         elif page := _TYPED_PAGES.get(line.lower()):
             self.action_page(page)
-        elif line == MEANWHILE:
-            self._session.stop_waiting_for_model()
-            self._again = self.busy
-            self._session.cancel()
-        elif line == "menu":
-            self.app.call_later(self.app.run_action, "menu")
-        elif line == "never mind":
-            self.call_later(self._drop_question)
         elif not self.busy:
             self._notices.clear_warnings()
             self._start(line if self.standing and self.standing.record else None)
+
+    def action_meanwhile(self) -> None:
+        self._session.stop_waiting_for_model()
+        self._again = self.busy
+        self._session.cancel()
 
     def action_page(self, page: str) -> None:
         if self.standing:
@@ -151,24 +149,20 @@ class PlayScreen(Screen[None]):
         elif self._prompt.value:
             self._prompt.clear()
         else:
-            await self._drop_question()
+            await self.action_drop_question()
 
-    def _is_ours(self, line: str) -> bool:
-        """Whether the line needs no turn. Any other waits in the prompt until the player has seen this one."""
-        return means_quit(line) or line.strip().lower() in _TYPED_PAGES
+    async def action_drop_question(self) -> None:
+        if (was := self.standing) and was.turn.asks and not self.busy:
+            self._session.drop_question()
+            self.standing = replace(was, turn=was.turn.but(asks=None, choices=()))
+            self.set_focus(self._prompt)
+            await self._story.passages[-1].remove()
+            await self._offer(self.standing)
 
     def _type(self, character: str | None) -> None:
         self.set_focus(self._prompt)
         if character and character.strip():
             self._prompt.insert_text_at_cursor(character)
-
-    async def _drop_question(self) -> None:
-        if self.standing and self.standing.turn.asks and not self.busy:
-            self._session.drop_question()
-            was = self.standing
-            self.standing = Standing(was.turn.but(asks=None, choices=()), was.sheet, was.record, was.story)
-            await self._story.passages[-1].remove()
-            await self._offer(self.standing)
 
     def _start(self, command: str | None) -> None:
         self.busy, self._began = True, monotonic()
@@ -187,7 +181,7 @@ class PlayScreen(Screen[None]):
                     self._node = event.node
                     self._show_status()
                 elif isinstance(event, BlockShown):
-                    await self._show_block(passage, event)
+                    await self._show_block(passage, event, retold=command == "retry")
                 else:
                     await self._settle(passage, event)
         except TellwrightError as error:
@@ -208,9 +202,9 @@ class PlayScreen(Screen[None]):
         offered = (turn.choices if turn.asks else [it.text for it in turn.options]) if turn else ()
         return {str(number): words for number, words in enumerate(offered, 1)}.get(command or "", command)
 
-    async def _show_block(self, passage: Passage, event: BlockShown) -> None:
+    async def _show_block(self, passage: Passage, event: BlockShown, *, retold: bool) -> None:
         block = event.block
-        if event.check and self.is_active and not self._story.reading_back:
+        if event.check and self.is_active and not (retold or self._story.reading_back):
             self._type(await self.app.push_screen_wait(CheckScreen(event.check)))
         if block.kind == "scene" and self.standing and block.text != self.standing.turn.scene:
             self._story.clear_before(passage)
@@ -235,7 +229,8 @@ class PlayScreen(Screen[None]):
         for passage in self._story.passages:
             await passage.offer(now.turn)
         if now.record:
-            await self._choices.offer(now.turn, now.sheet)
+            listed = {deed for entry in here(now.story) for deed in entry.proposed}
+            await self._choices.offer(now.turn, now.sheet, listed)
         self._prompt.offer(now.turn, now.sheet)
         titles = dict.fromkeys((now.sheet.game, now.turn.act))
         self.query_one("#where", Static).update(
@@ -251,7 +246,8 @@ class PlayScreen(Screen[None]):
     def _show_status(self) -> None:
         model, turn = self._session.model_status, self.standing and self.standing.turn
         waiting = self.busy and model == "loading" and self._session.waits_for_model
-        self._notices.offer_templates(waiting and monotonic() - self._began > _PATIENCE)
+        slow = self._notices.has_fetched or monotonic() - self._began > _PATIENCE
+        self._notices.offer_templates(waiting and slow)
         if model != "loading" and not self.busy:
             self._notices.clear_progress()  # Of a download that failed.
         status = f"turn {turn.turn} · {_MODEL[model]}" if turn else _MODEL[model]

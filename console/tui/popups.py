@@ -29,10 +29,22 @@ class Tip(Static):
         self.update(text(tip))
 
 
-class SkillMenu(ModalScreen[str]):
-    """Gives the thinking skill that was chosen, if any."""
+class Popup(ModalScreen[str]):
+    """Escape, or a click beside it, closes it with no answer."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss", show=False)]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "close", show=False)]
+
+    def action_close(self, answer: str | None = None) -> None:
+        if self.is_active:  # A second key, already on its way, would close the screen underneath.
+            self.dismiss(answer)
+
+    def on_click(self, event: events.Click) -> None:
+        if event.screen_offset not in self.children[0].region and event.chain == 1:
+            self.action_close()
+
+
+class SkillMenu(Popup):
+    """Gives the thinking skill that was chosen."""
 
     def __init__(self, keyword: Keyword, sheet: Sheet, at: Offset) -> None:
         super().__init__()
@@ -59,18 +71,14 @@ class SkillMenu(ModalScreen[str]):
         self.query_one(Static).update(text(self._sheet.about[self._keyword.skills[event.option_index]]))
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        self.dismiss(self._keyword.skills[event.option_index])
+        self.action_close(self._keyword.skills[event.option_index])
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
         if (index := event.style.meta.get("option")) is not None:
             self.query_one(OptionList).highlighted = index
 
-    def on_click(self, event: events.Click) -> None:
-        if event.widget is self and event.chain == 1:
-            self.dismiss()
 
-
-class CheckScreen(ModalScreen[str]):
+class CheckScreen(Popup):
     """A gauge fills towards the mark that it must reach. Any key skips it, and is given back."""
 
     def __init__(self, check: Check) -> None:
@@ -91,14 +99,10 @@ class CheckScreen(ModalScreen[str]):
 
     def on_key(self, event: events.Key) -> None:
         event.stop()
-        self._end(event.character if event.is_printable else None)
+        self.action_close(event.character if event.is_printable else None)
 
-    def on_click(self) -> None:
-        self._end()
-
-    def _end(self, typed: str | None = None) -> None:
-        if self.is_active:
-            self.dismiss(typed)
+    def on_click(self, event: events.Click) -> None:
+        self.action_close()
 
     def _advance(self) -> None:
         check, card = self._check, self.query_one(Static)
@@ -109,7 +113,7 @@ class CheckScreen(ModalScreen[str]):
         if done:
             self._ticker.stop()
             card.add_class("passed" if check.success else "failed")
-            self.set_timer(_HELD, self._end)
+            self.set_timer(_HELD, self.action_close)
 
 
 def _gauge(check: Check, share: float) -> list[Content | str]:

@@ -122,8 +122,7 @@ class Session:
         assert isinstance(event, Turn)
         self._story = leading_to(run.record, self._story) if run.record else ()
         standing = Standing(event, run.sheet, run.record, self._story)
-        if not self._cancelled:
-            run.work_ahead()
+        run.work_ahead()
         return standing
 
     def _close(self) -> None:

@@ -15,7 +15,7 @@ from textual.containers import Vertical
 from textual.content import Content
 from textual.message import Message
 from textual.screen import Screen
-from textual.widgets import Footer, Input, OptionList, Static
+from textual.widgets import Input, OptionList, Static
 from textual.widgets.option_list import Option
 
 from tellwright.console.terminal import harmless
@@ -48,8 +48,6 @@ class StartScreen(Screen[None]):
     AUTO_FOCUS = "OptionList"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "back", show=False),
-        Binding("f7", "app.toggle_theme", "Light or dark"),
-        Binding("ctrl+q", "app.quit", "Quit"),
     ]
 
     def __init__(self, session: Session) -> None:
@@ -63,7 +61,7 @@ class StartScreen(Screen[None]):
             yield OptionList(compact=True)
             yield PathInput(placeholder="The path of a game or of a run", compact=True)
             yield Static(id="about")
-        yield Footer(compact=True, show_command_palette=False)
+        yield Static("↑ ↓ choose · Enter opens · F7 light or dark · Ctrl+Q quits", id="keys")
 
     def on_mount(self) -> None:
         self._list()

@@ -8,7 +8,7 @@ from textual.widgets import Static
 from tellwright.console.tui import prose
 from tellwright.console.tui.entries import Entry
 from tellwright.console.tui.links import Linked, Row, text
-from tellwright.graphs.results import Turn
+from tellwright.graphs.results import ActionShown, Turn
 from tellwright.rules.blocks import Block
 
 
@@ -30,6 +30,7 @@ class Passage(VerticalGroup):
         self._echo = Static(text(f"> {said or ''}"), classes="said")
         super().__init__(*([self._echo] if said else []), *map(Paragraph, blocks))
         self.entry = entry
+        self._actions: list[tuple[int, ActionShown]] = []
 
     async def settle(self, entry: Entry) -> None:
         self.entry = entry
@@ -42,18 +43,18 @@ class Passage(VerticalGroup):
             if paragraph.block.skill:
                 paragraph.show(prose.prose(paragraph.block, turn.keywords))
         proposed = self.entry.proposed if self.entry else frozenset()
-        rows = [
-            Row(f"act {number}", prose.action(number, it), "action")
-            for number, it in enumerate(turn.actions, 1)
-            if (it.keyword, it.skill, it.text) in proposed
+        actions = [
+            (n, it) for n, it in enumerate(turn.actions, 1) if (it.keyword, it.skill, it.text) in proposed
         ]
-        async with self.batch():
-            await self.remove_children(Row)
-            await self.mount_all(rows)
+        if actions != self._actions:
+            self._actions = actions
+            async with self.batch():
+                await self.remove_children(Row)
+                await self.mount_all(Row(f"act {n}", prose.action(n, it)) for n, it in actions)
 
 
 class StoryView(VerticalScroll, can_focus=False):
-    """It follows new text, but never past the start of the latest passage, nor while the player reads back."""
+    """It follows new text, but not past the start of the latest passage, nor while the player reads back."""
 
     reading_back = False
 
@@ -75,8 +76,7 @@ class StoryView(VerticalScroll, can_focus=False):
         if not self.reading_back:
             for earlier in self.passages[: self.passages.index(passage)]:
                 earlier.display = False
-            self.scroll_home(animate=False, immediate=True)
-            self.reading_back = False
+            self._start_over()
 
     def restore(self) -> None:
         for passage in self.passages:
@@ -86,8 +86,7 @@ class StoryView(VerticalScroll, can_focus=False):
         async with self.batch():
             await self.remove_children()
             await self.mount_all(Passage(it.said, it.blocks, it) for it in entries)
-        self.scroll_home(animate=False, immediate=True)
-        self.reading_back = False
+        self._start_over()
 
     async def keep_to(self, entries: Sequence[Entry]) -> None:
         """Drop whatever comes before the first of these turns."""
@@ -105,6 +104,11 @@ class StoryView(VerticalScroll, can_focus=False):
         self.call_after_refresh(self._follow)
 
     def on_resize(self) -> None:
+        self.call_after_refresh(self._follow)
+
+    def _start_over(self) -> None:
+        self.scroll_home(animate=False, immediate=True)
+        self.reading_back = False
         self.call_after_refresh(self._follow)
 
     def _follow(self) -> None:
