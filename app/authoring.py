@@ -13,17 +13,72 @@ from tellwright.options import FILE, json_option, model_option, notify, say
 
 @click.command()
 @click.argument("game")
-def check(game: str) -> None:
-    """Report every fault in a game, each with its line."""
-    from tellwright.content.loader import read_game
+@click.option("--strict", is_flag=True, help="Fail on any warning, or if the search proves nothing.")
+@click.option(
+    "--limit",
+    type=click.IntRange(0),
+    help="States that each pass of the search may visit: 30,000 and 100 a scene by default. 0 skips it.",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print the report as one JSON object.")
+def check(game: str, strict: bool, limit: int | None, as_json: bool) -> None:
+    """Report every fault in a game, each with its line, and search its states for more."""
+    from tellwright.evals.proof.report import check_game
 
-    loaded, faults = read_game(game)
-    for fault in faults:
-        notify(str(fault))
-    if any(fault.severity != "warning" for fault in faults):
+    if strict and limit == 0:
+        raise click.UsageError("--strict asks for a proof, and --limit 0 skips the search for one.")
+    report = check_game(game, limit, strict=strict)
+    if as_json:
+        click.echo(json.dumps(report.as_json()))
+    else:
+        for line in report.problems():
+            notify(line)
+        for line in report.summary():
+            say(line)
+    if not report.passed:
         sys.exit(1)
-    scenes = sum(len(act.scenes) for act in loaded.acts)
-    say(f"{loaded.title}: no errors. Acts: {len(loaded.acts)}, scenes: {scenes}, warnings: {len(faults)}.")
+
+
+@click.command()
+@click.argument("game")
+@click.option("--runs", type=click.IntRange(1), default=20, show_default=True)
+@click.option("--turns", type=click.IntRange(1), default=300, show_default=True, help="The most in a run.")
+@click.option("--seed", type=int, default=0, help="The first run's seed. Each run takes the next.")
+@click.option("--save", type=FILE, metavar="FOLDER", help="Keep each run's file here.")
+@click.option("--json", "as_json", is_flag=True, help="Print the report as one JSON object.")
+def playtest(game: str, runs: int, turns: int, seed: int, save: Path | None, as_json: bool) -> None:
+    """Let seeded bots play a game with templates, and report what they saw and missed."""
+    from tellwright.content.loader import load_game
+
+    loaded = load_game(game)
+
+    from tellwright.evals.playtest import playtest as play
+
+    coverage = play(loaded, range(seed, seed + runs), turns, save, notify)
+    if as_json:
+        click.echo(coverage.model_dump_json(ensure_ascii=True))
+    else:
+        say(coverage.text())
+
+
+@click.command("map")
+@click.argument("game")
+@click.option(
+    "--format", "kind", type=click.Choice(["mermaid", "dot", "text"]), default="mermaid", show_default=True
+)
+def draw(game: str, kind: str) -> None:
+    """Draw a game's scenes and the ways between them."""
+    from tellwright.content.loader import load_game
+    from tellwright.evals.storymap import DRAWINGS, story_map
+
+    say(DRAWINGS[kind](story_map(load_game(game))))
+
+
+@click.command()
+def schema() -> None:
+    """Print the game format as JSON Schema, for editors."""
+    from tellwright.content.editors import json_schema
+
+    click.echo(json.dumps(json_schema(), indent=2))
 
 
 @click.command()
@@ -101,4 +156,4 @@ def search(game: str, query: str, as_json: bool, limit: int) -> None:
             say(f"{score:.3f}  {name}  {' '.join(found[name].content.split())}")
 
 
-COMMANDS = (check, new, sample, chunks, search)
+COMMANDS = (check, playtest, draw, schema, new, sample, chunks, search)

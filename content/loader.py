@@ -48,6 +48,12 @@ def game_file(game: str | os.PathLike[str]) -> Path:
 
 def read_game(game: str | os.PathLike[str]) -> tuple[Game, list[Fault]]:
     """A playable game, with its warnings and unwritten scenes. Any other fault raises `GameError`."""
+    loaded, reader = read_with_lines(game)
+    return loaded, sorted(reader.faults)
+
+
+def read_with_lines(game: str | os.PathLike[str]) -> tuple[Game, Reader]:
+    """As `read_game`, with the reader that holds the faults and knows each table's line."""
     path = game_file(game)
     document = _document(path)
     try:
@@ -63,24 +69,24 @@ def read_game(game: str | os.PathLike[str]) -> tuple[Game, list[Fault]]:
         raise _refusal(path, 1, f"the file nests more than {MAX_DEPTH} levels deep") from None
     except ValueError as error:  # A number with thousands of digits.
         raise _refusal(path, 1, f"not valid TOML: {error}") from None
-    return _checked(data, reader)
+    return _checked(data, reader), reader
 
 
 def stored_game(data: dict[str, Any], file: Path) -> Game:
     """The game that a run file holds. It gets the same checks as any other."""
     try:
-        return _checked(data, Reader(str(file), "", data))[0]
+        return _checked(data, Reader(str(file), "", data))
     except TooDeep:
         raise _refusal(file, 1, f"the game nests more than {MAX_DEPTH} levels deep") from None
 
 
-def _checked(data: dict[str, Any], reader: Reader) -> tuple[Game, list[Fault]]:
+def _checked(data: dict[str, Any], reader: Reader) -> Game:
     loaded = Game.model_validate(data, context=reader)
     lint(loaded, reader)
     faults = sorted(reader.faults)
     if any(fault.severity == "error" for fault in faults):
         raise GameError(faults)
-    return loaded, faults
+    return loaded
 
 
 def load_game(game: str | os.PathLike[str]) -> Game:

@@ -49,6 +49,7 @@ class Reader:
         # Both are keyed by id(), and hold the objects too, so that no id is used twice.
         self._paths: dict[int, tuple[KeyPath, object]] = {}
         self._tables: dict[int, tuple[Any, object]] = {}
+        self._noted: dict[tuple[int, KeyPath], Fault] = {}
         self._map(data, ())
 
     def _map(self, value: Any, path: KeyPath) -> None:
@@ -73,7 +74,14 @@ class Reader:
         return self._positions.line((*self._paths[id(table)][0], *keys))
 
     def note(self, table: object, keys: KeyPath, message: str, severity: Severity = "error") -> None:
-        self.faults.add(Fault(self._file, self.line(table, *keys), severity, message))
+        fault = self._noted[id(table), keys] = self.fault(table, keys, message, severity)
+        self.faults.add(fault)
+
+    def said_of(self, table: object, keys: KeyPath) -> Fault | None:
+        return self._noted.get((id(table), keys))
+
+    def fault(self, table: object, keys: KeyPath, message: str, severity: Severity) -> Fault:
+        return Fault(self._file, self.line(table, *keys), severity, message)
 
     def read(self, kind: type[Table], data: dict[str, Any], validate: Callable[[Any], Any]) -> Any:
         """Called for each table, innermost first. One with faults is mended enough to stand."""

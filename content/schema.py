@@ -16,13 +16,13 @@ Function = Literal["observation", "thinking", "action"]
 DOOR_STATES = ("open", "closed", "locked")
 
 
-def _short_for(key: str) -> BeforeValidator:
+def _short_for(table: type[Table], key: str) -> BeforeValidator:
     """Accept a bare string for a table with just this key."""
 
     def expand(value: Any) -> Any:
         return {key: value} if isinstance(value, str) else value
 
-    return BeforeValidator(expand)
+    return BeforeValidator(expand, json_schema_input_type=str | table)
 
 
 class Entity(Table):
@@ -45,7 +45,7 @@ class Passage(Trait):
 class Described(Entity):
     """Something that has details for a narrator."""
 
-    traits: tuple[Annotated[Trait, _short_for("text")], ...] = ()
+    traits: tuple[Annotated[Trait, _short_for(Trait, "text")], ...] = ()
 
 
 class SkillCheck(Table):
@@ -113,7 +113,7 @@ class Item(Table):
     verbs: Words = ()
 
 
-Inventory = tuple[Annotated[Item, _short_for("name")], ...]
+Inventory = tuple[Annotated[Item, _short_for(Item, "name")], ...]
 
 
 class Thing(Described):

@@ -154,7 +154,7 @@ class Playthrough:
         """
         self._stop_working_ahead()
         if self._watch:
-            self._watch.take_up_edit(lambda game: self._open(game, None, {}))
+            self._watch.take_up_edit(self._head and self._head.world, lambda game: self._open(game, None, {}))
         if command is None:
             if self._head:
                 yield self._shown(self._head)

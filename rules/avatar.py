@@ -9,6 +9,7 @@ from tellwright.rules.chance import stream
 from tellwright.rules.world import World
 
 AVERAGE = 5
+ROLLED_LEVELS = (3, 7)
 
 
 def new_world(story: Story, seed: int) -> World:
@@ -37,5 +38,5 @@ def _skills(story: Story, seed: int) -> dict[str, int]:
         scarce = min(get_args(Function), key=lambda f: sum(f in story.skills[s].functions for s in skills))
         unknown = [t for t, skill in story.skills.items() if scarce in skill.functions and t not in skills]
         if unknown:
-            skills[chance.choice(unknown)] = chance.randint(3, 7)
+            skills[chance.choice(unknown)] = chance.randint(*ROLLED_LEVELS)
     return skills

@@ -1,6 +1,6 @@
 """What each effect does to the world, and what the player is told of it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import assert_never
 
 from tellwright.content import vocabulary as v
@@ -9,9 +9,12 @@ from tellwright.rules.chance import stream
 from tellwright.rules.world import Placement, World, added
 
 Move = v.Go | v.NextAct | v.End
+Pick = Callable[[list[str]], str]  # Draws a tagged thing in the seed's place.
 
 
-def change(story: Story, world: World, effect: v.Effect, seed: int) -> tuple[World, str | None]:
+def change(
+    story: Story, world: World, effect: v.Effect, seed: int, pick: Pick | None = None
+) -> tuple[World, str | None]:
     """The world after an effect, with any news for the player. Moves are left to the caller."""
     things = story.chapters[world.act].things
     match effect:
@@ -32,7 +35,7 @@ def change(story: Story, world: World, effect: v.Effect, seed: int) -> tuple[Wor
             )
             if not tagged:
                 return world, "You find nothing that you don't have already."
-            drawn = stream(seed, "items", world.draws).choice(tagged)
+            drawn = (pick or stream(seed, "items", world.draws).choice)(tagged)
             return change(story, world.but(draws=world.draws + 1), v.Give(give=drawn), seed)
         case v.Remove(remove=title):
             return _part_with(story, world, title)

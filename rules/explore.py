@@ -16,7 +16,7 @@ from tellwright.rules.view import View
 from tellwright.rules.words import gist
 
 _HUMOR_DIFFICULTY = 2
-_MAX_ACTIONS = 5
+MAX_ACTIONS = 5
 
 
 def keywords(view: View) -> list[Thing]:
@@ -47,8 +47,8 @@ def observations(view: View, noticed: Sequence[str], chance: Random) -> list[tup
 def aims(view: View, keyword: str, chance: Random) -> list[Proposal]:
     """Two to five proposals with their outcomes drawn, and their skills and words still to be chosen."""
     linked = list(outcomes(view, keyword).items())
-    drawn = chance.sample(linked, min(len(linked), _MAX_ACTIONS))
-    count = min(max(2, len(drawn) + chance.randint(0, 1)), _MAX_ACTIONS)
+    drawn = chance.sample(linked, min(len(linked), MAX_ACTIONS))
+    count = min(max(2, len(drawn) + chance.randint(0, 1)), MAX_ACTIONS)
     blank = Proposal(keyword=keyword, skill="", deed="", text="", goal="")
     humors = data("rules", "humors")
     return [blank.but(goal=outcome.goal, outcome=key) for key, outcome in drawn] + [
@@ -130,9 +130,13 @@ def regions(view: View) -> list[Region]:
     ]
 
 
-def travel(view: View, memory: Memory, region: Region, seed: int) -> Plan:
+def arrivals(view: View, region: Region) -> list[str]:
+    """The scenes that travel to a region may arrive at."""
     entries = [s.title for s in view.chapter.act.scenes if s.entry and s.region == region.title]
-    elsewhere = [title for title in entries if title != view.scene.title] or entries
-    arrival = v.Go(go=stream(seed, "travel", memory.tick + 1).choice(elsewhere))
+    return [title for title in entries if title != view.scene.title] or entries
+
+
+def travel(view: View, memory: Memory, region: Region, seed: int) -> Plan:
+    arrival = v.Go(go=stream(seed, "travel", memory.tick + 1).choice(arrivals(view, region)))
     success = Branch(blocks=(authored("outcome", region.summary),), effects=(arrival,))
     return Plan(kind="go", words=region.title, success=success)

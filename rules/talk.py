@@ -43,7 +43,7 @@ def open_topics(view: View, character: Character) -> list[Topic]:
     found: dict[str, Topic] = {}
     for topic in character.topics:
         raised = View(view.story, view.world.but(asked=counted(view.world.asked, topic.title)))
-        if raised.allows(topic, _key(character, topic)):
+        if raised.allows(topic, topic_key(character, topic)):
             found.setdefault(topic.title, topic)
     return list(found.values())
 
@@ -76,7 +76,7 @@ def reply(view: View, memory: Memory, talk: Talk, topic: Topic | None, about: st
         kind="talk", words=talk.words, character=character.title, topic=topic.title if topic else about
     )
     if topic:
-        spends = _key(character, topic) if topic.once else None
+        spends = topic_key(character, topic) if topic.once else None
         return plan.but(
             success=Branch(blocks=(authored("speech", topic.text),), effects=topic.effects, spends=spends)
         )
@@ -110,5 +110,5 @@ def _overlap(asked: set[str], entity: Entity) -> tuple[float, bool, float]:
     return 1 if of_name == 1 and of_question >= 0.5 else of_question, isinstance(entity, Character), of_name
 
 
-def _key(character: Character, topic: Topic) -> str:
+def topic_key(character: Character, topic: Topic) -> str:
     return rule_key(character.title, topic.title, topic.text)

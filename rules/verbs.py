@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from tellwright.content import vocabulary as v
-from tellwright.content.schema import Character, Exit, Thing
+from tellwright.content.schema import Character, Contest, Exit, Thing, ThingAction
 from tellwright.rules.blocks import authored, templated
 from tellwright.rules.checks import Test, against, defence
 from tellwright.rules.describe import contents_sentence
@@ -140,11 +140,19 @@ def go(view: View, way: Exit) -> Answer:
     return Plan(kind="go", words=way.name, success=Branch(blocks=blocks, effects=(v.Go(go=way.to),)))
 
 
+def action_key(thing: Thing, action: ThingAction) -> str:
+    return rule_key(thing.title, action.verbs[0], action.outcome or action.on_success or "")
+
+
+def contest_key(character: Character, rule: Contest) -> str:
+    return rule_key(character.title, rule.verbs[0], rule.on_success or "")
+
+
 def own_action(view: View, thing: Thing, verb: str) -> Answer | None:
     """The author's answer to this verb on this thing, if there is one now."""
     actions = [action for action in thing.actions if words(verb) in map(words, action.verbs)]
     for action in actions:
-        key = rule_key(thing.title, action.verbs[0], action.outcome or action.on_success or "")
+        key = action_key(thing, action)
         if view.allows(action, key):
             check = action.skill_check
             test = against(view, check.stat, check.difficulty) if check else None
@@ -165,7 +173,7 @@ def contest(view: View, character: Character, verb: str, stat: str) -> Answer:
     plan = Plan(kind="contest", attempt=f"{verb} {name}", character=character.title, test=test)
     rules = [rule for rule in character.contests if words(verb) in map(words, rule.verbs)]
     for rule in rules:
-        if view.allows(rule, key := rule_key(character.title, rule.verbs[0], rule.on_success or "")):
+        if view.allows(rule, key := contest_key(character, rule)):
             return plan.but(**branches(rule, key, test))
     for rule in rules:
         if rule.locked_reason and not view.holds(rule.requires):
