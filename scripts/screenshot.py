@@ -14,7 +14,8 @@ from tellwright.console.tui.play import PlayScreen
 from tellwright.graphs.results import Turn
 
 TARGET = Path(__file__).parent.parent / "docs" / "screenshot.svg"
-SIZE = (118, 38)
+SCENE = "The Rookery"
+SIZE = (118, 37)
 FONTS = "ui-monospace, Menlo, Consolas, 'DejaVu Sans Mono', monospace"
 
 
@@ -32,14 +33,14 @@ async def settled(pilot: Pilot[TellwrightError]) -> Turn:
 
 async def shoot(seed: int) -> str:
     def opener(game: str | None, run: Path | None, notify: Callable[[str], None]) -> Playthrough:
-        return Playthrough(load_game("forest"), seed=seed, scene="The Rookery", notify=notify)
+        return Playthrough(load_game("forest"), seed=seed, scene=SCENE, notify=notify)
 
     app = Tellwright(opener, ("forest", None), "dark")
     async with app.run_test(size=SIZE) as pilot:
         turn = await settled(pilot)
         await pilot.press(*f"think {turn.keywords[0].word}", "enter")
         await settled(pilot)
-        return app.export_screenshot(title="tellwright play forest", simplify=True)
+        return app.export_screenshot(title=f'tellwright play forest --scene "{SCENE}" --seed {seed}')
 
 
 def self_contained(svg: str) -> str:

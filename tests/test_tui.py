@@ -15,7 +15,8 @@ from tellwright.console.tui.play import PlayScreen
 from tellwright.console.tui.popups import CheckScreen, SkillMenu
 from tellwright.console.tui.start import StartScreen
 from tellwright.console.tui.story import StoryView
-from tellwright.stores.runfile import new_run_path
+from tellwright.stores.runfile import RunFile, new_run_path
+from tellwright.stores.runlog import RunError
 
 AWKWARD = "[/ [b {x} 20% [@click=app.quit]$red"
 
@@ -238,7 +239,8 @@ async def test_the_panels():
         await player.press("right")
         for words in ("7 MANNERS", "Thinking skills", "Pineal Gland", "5 Laetitia"):
             assert player.sees(words)
-        await player.press("f1")
+        await player.click("Pineal Gland")
+        await player.click("Help")
         assert player.sees("think KEYWORD")
         await player.press("f4", "tab", "enter")
         await player.rest()
@@ -290,6 +292,32 @@ async def test_settled_text_shows_while_the_model_works_and_escape_cancels(held)
         await player.rest()
         assert (player.turn.scene, player.turn.turn, player.prompt.value) == (before.scene, 0, "1")
         assert player.told == f"{opening}\n> Walk down into the town\nCancelled. Nothing has changed."
+        await player.say("3")
+        assert player.turn.scene == "Market Square"
+
+
+@piloted
+async def test_the_view_follows_a_short_answer_and_stops_at_the_start_of_a_long_one():
+    async with playing("tower") as player:
+        assert player.sees("Michaelmas")
+        assert player.sees("▼ more")
+        await player.say("1")
+        await player.until(
+            lambda: player.sees("You now have the silver watch.") and not player.sees("▼ more")
+        )
+
+
+@piloted
+async def test_a_turn_that_cannot_be_saved_is_taken_off_the_screen(monkeypatch):
+    def full(*_):
+        raise RunError("The disk is full.")
+
+    async with playing("tower") as player:
+        opening = player.told
+        with monkeypatch.context() as patch:
+            patch.setattr(RunFile, "append", full)
+            await player.say("3")
+        assert player.told == f"{opening}\n> Walk down into the town\nThe disk is full."
         await player.say("3")
         assert player.turn.scene == "Market Square"
 

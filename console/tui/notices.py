@@ -14,7 +14,7 @@ _BAR = 20
 class Notices(VerticalScroll, can_focus=False):
     def __init__(self) -> None:
         super().__init__()
-        self._warnings, self._progress = Static(classes="warnings"), Static()
+        self._warnings, self._progress = Static(classes="warnings"), Static(classes="progress")
         self._offer = Linked(
             link("Play with templates until the model is ready (Enter)", Link(action="meanwhile"), "$action")
         )

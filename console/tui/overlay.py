@@ -63,7 +63,8 @@ def _recognition(played: Played) -> Iterator[Content]:
             f", {it.type} “{it.id}”, repeat count {it.repeat_count}, last at turn {it.last_tick}"
         )
         yield text(it.evidence, "$muted")
-    prompts = (words for step in played.steps for it in step.calls for _, words in it.request.messages)
+    calls = (call.request.messages for step in played.steps for call in step.calls)
+    prompts = (dict(messages).get("user", "") for messages in calls)  # The last; the others are examples.
     for line in dict.fromkeys(line for words in prompts for line in words.split("\n") if _is_cue(line)):
         yield text("In the prompt: ", "$muted") + text(line, "$keyword bold")
 

@@ -257,6 +257,8 @@ class PlayScreen(Screen[None]):
         self._prompt.placeholder = self._hint(waiting)
 
     def _hint(self, waiting: bool) -> str:
+        if self.busy and not self._session.playing:
+            return ""
         if self.busy:
             doing = "Waiting for the model" if waiting else _DOING.get(self._node or "", "Telling")
             return f"{doing}{'.' * (int(monotonic() * 3) % 3 + 1):<3}  Esc cancels"

@@ -39,7 +39,7 @@ class Popup(ModalScreen[str]):
             self.dismiss(answer)
 
     def on_click(self, event: events.Click) -> None:
-        if event.screen_offset not in self.children[0].region and event.chain == 1:
+        if self.get_widget_at(*event.screen_offset)[0] is self and event.chain == 1:
             self.action_close()
 
 

@@ -36,9 +36,11 @@ def verdict(words: Content, success: bool) -> Content:
 
 
 def by_source(block: Block) -> Content:
+    def quoted(words: str) -> str:
+        return f"{words.removesuffix(words.lstrip())}«{words.lstrip()}»"
+
     spans = (
-        text(f"«{span.text}»" if span.source == "model" else span.text, SOURCES[span.source])
-        for span in block.spans
+        text(quoted(it.text) if it.source == "model" else it.text, SOURCES[it.source]) for it in block.spans
     )
     return Content("").join(spans)
 

@@ -77,7 +77,6 @@ class Session:
     async def close(self) -> None:
         self.cancel()
         await self.call(self._close)
-        self.playing = False
 
     async def stream(self, command: str | None) -> "AsyncIterator[NodeStarted | BlockShown | Standing]":
         """The turn goes on however slowly its events are taken."""
@@ -88,12 +87,15 @@ class Session:
             with suppress(RuntimeError):  # The interface has closed.
                 loop.call_soon_threadsafe(events.put_nowait, event)
 
+        def finish(_: object) -> None:
+            self.playing = False
+            events.put_nowait(None)
+
         self._cancelled, self.playing = False, True
         done = self.call(lambda: self._play(command, tell))
-        done.add_done_callback(lambda _: events.put_nowait(None))
+        done.add_done_callback(finish)
         while event := await events.get():
             yield event
-        self.playing = False
         yield done.result()
 
     def cancel(self) -> None:
