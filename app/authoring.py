@@ -40,8 +40,8 @@ def check(game: str, strict: bool, limit: int | None, as_json: bool) -> None:
 
 @click.command()
 @click.argument("game")
-@click.option("--runs", type=click.IntRange(1), default=20, show_default=True)
-@click.option("--turns", type=click.IntRange(1), default=300, show_default=True, help="The most in a run.")
+@click.option("--runs", type=click.IntRange(1), default=10, show_default=True)
+@click.option("--turns", type=click.IntRange(1), default=500, show_default=True, help="The most in a run.")
 @click.option("--seed", type=int, default=0, help="The first run's seed. Each run takes the next.")
 @click.option("--save", type=FILE, metavar="FOLDER", help="Keep each run's file here.")
 @click.option("--json", "as_json", is_flag=True, help="Print the report as one JSON object.")

@@ -8,7 +8,7 @@ from typing import get_args
 
 import pytest
 from click.testing import CliRunner
-from support import COMMAND, HOUSE, TINY, cli, objects, scene
+from support import COMMAND, HOUSE, TESTS, TINY, cli, objects, scene
 
 from tellwright import TellwrightError, authoring, load_game
 from tellwright.content import schema, vocabulary
@@ -225,3 +225,15 @@ def test_play_watches_a_folders_game_from_a_scene(tmp_path):
         assert json.loads(play.stdout.readline())["scene"] == "Crypt"
         edit(game, "very quiet", "very noisy")
         assert "very noisy" in json.loads(play.communicate("look\n")[0])["text"]
+
+
+def test_the_manual_shows_what_check_prints(write):
+    def printed(game):
+        return re.sub(r" States searched: .*", "", check(game).stdout)
+
+    manual, tutorial = (
+        re.sub(r" States searched: .*", "", (TESTS.parent / "docs" / name).read_text("utf-8"))
+        for name in ("checking.md", "tutorial.md")
+    )
+    assert f"{printed('ferry')}```" in manual
+    assert f"{printed(write(''.join(re.findall(r'(?s)```toml(.*?)```', tutorial))))}```" in tutorial

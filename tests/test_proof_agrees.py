@@ -23,7 +23,8 @@ from tellwright.rules.view import View
 SCENES = ["A", "B", "C", "D"]
 TYPED = [
     "1", "2", "3", "4", "go out", "take key", "drop key", "put key in box", "rub key", "open box",
-    "close box", "unlock box", "lock box", "open door", "close door", "ask bob about tea", "shove bob with str",
+    "close box", "unlock box", "lock box", "open door", "close door", "ask bob about tea",
+    "shove bob with str",
 ]  # fmt: skip
 
 
