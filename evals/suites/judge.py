@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 from functools import cache
+from importlib import import_module
 
+from tellwright.inference.downloads import hub_file
 from tellwright.inference.errors import ModelError
-from tellwright.inference.files import Progress, hub_file
+from tellwright.inference.files import Progress
 
 MODEL = "cross-encoder/nli-deberta-v3-small"
 _FILES = ("model.safetensors", "tokenizer.json", "tokenizer_config.json", "config.json")
@@ -14,8 +16,7 @@ Judge = Callable[[str, str], bool]  # Whether, given these facts, this line cont
 
 def load_judge(progress: Progress) -> Judge:
     try:
-        import torch
-        import transformers
+        torch, transformers = import_module("torch"), import_module("transformers")
     except ImportError:
         raise ModelError("the judge needs its extra: uv sync --extra judge") from None
     transformers.logging.set_verbosity_error()
