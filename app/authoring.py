@@ -1,5 +1,6 @@
 """The commands for writing a game."""
 
+import gc
 import json
 import sys
 from importlib.resources import files
@@ -26,7 +27,12 @@ def check(game: str, strict: bool, limit: int | None, as_json: bool) -> None:
 
     if strict and limit == 0:
         raise click.UsageError("--strict asks for a proof, and --limit 0 skips the search for one.")
-    report = check_game(game, limit, strict=strict)
+    usual = gc.get_threshold()
+    gc.set_threshold(100_000)  # The search keeps what it makes, so frequent sweeps only slow a large game.
+    try:
+        report = check_game(game, limit, strict=strict)
+    finally:
+        gc.set_threshold(*usual)
     if as_json:
         click.echo(json.dumps(report.as_json()))
     else:
