@@ -18,10 +18,8 @@ def interpret(state: TurnState, context: Context) -> Interpreted:
 def retrieve(state: TurnState, context: Context) -> Retrieved:
     view = context.view(state)
     match state.intent:
-        case Think(keyword=query):
+        case Think(keyword=query) | Talk(words=query):
             pass
-        case Talk(words=said):
-            query = talk.subject(said)
         case _:
             query = (
                 "" if state.result.arrived else state.plan.words or state.plan.attempt

@@ -1,27 +1,30 @@
 """Measures the figures in docs/figures.md.
 
-Usage: uv run python scripts/measure.py gate|forest|growth
+Usage: uv run python scripts/measure.py gate|forest|thoughts
 """
 
+import json
 import sys
 import tomllib
-from itertools import cycle
 from pathlib import Path
 from random import Random
-from statistics import median
+from statistics import mean, median
 from tempfile import TemporaryDirectory
-from time import perf_counter
 
 from langchain_core.language_models import BaseChatModel
 
-from tellwright import Playthrough, load_game
-from tellwright.evals.bots import wander
+from tellwright import Playthrough, Turn, load_game
+from tellwright.agents import critic
+from tellwright.agents.caller import Caller
+from tellwright.content.bank import skill_bank
+from tellwright.content.story import Story
+from tellwright.evals.bots import wander, wanderer
 from tellwright.evals.suites import runs
-from tellwright.evals.suites.cases import DATA, read_rows
-from tellwright.evals.suites.recognition import RecognitionCase
 from tellwright.evals.suites.report import Report
 from tellwright.inference.files import DEFAULT_MODEL
 from tellwright.inference.local import load_model
+from tellwright.rules.explore import outcomes
+from tellwright.rules.view import View
 
 WALKTHROUGHS = Path(__file__).parent.parent / "tests" / "walkthroughs"
 
@@ -57,29 +60,45 @@ def forest() -> None:
     )
 
 
-def growth() -> None:
-    """Two runs, one young and one old, take the same commands in turn, so that noise falls on both alike."""
-    nouns, chance = [case.first for case in read_rows(DATA / "topics-dev.jsonl", RecognitionCase)], Random(0)
-    loop = ("go inn", "ask Garlick about {}", "ask Garlick about the clock", "look", "go square")
-    game = load_game("tower")
-    young, old = Playthrough(game, model=None, seed=1), Playthrough(game, model=None, seed=1)
-    with young, old:
-        for run, age in ((young, 16), (old, 1996)):
-            run.send("Walk down into the town")
-            commands = cycle(loop)
-            while run.send(next(commands).format(chance.choice(nouns))).turn < age:
-                pass
-        times: dict[Playthrough, list[float]] = {young: [], old: []}
-        for _ in range(20):
-            for run, spent in times.items():
-                start = perf_counter()
-                for command in loop:
-                    run.send(command.format("the weather"))
-                spent.append((perf_counter() - start) / len(loop))
-                run.send(f"undo {len(loop)}")
-    early, late = median(times[young]), median(times[old])
-    print(f"turn 20: {early * 1000:.0f} ms; turn 2,000: {late * 1000:.0f} ms; ratio {late / early:.2f}")
+def thoughts() -> None:
+    """Ten runs of twenty thoughts. Transcripts and the critic's scores go to standard error."""
+    model, game = load_model(DEFAULT_MODEL, print), load_game("forest")
+    story, caller = Story(game, skill_bank()), Caller(model, print)
+    threshold, failed, legal = critic.threshold(caller) or 0, [], []
+    with TemporaryDirectory() as folder:
+        for seed in range(100, 110):
+            with play(Path(folder), "forest", model, seed) as run:
+                turn, chance, count = run.begin(), Random(seed), 0
+                while count < 20 and not turn.ended:
+                    command = _pondering(turn, chance)
+                    turn = run.send(command)
+                    print(f"> {command}\n{turn.text}", file=sys.stderr)
+                    if not (command.startswith("think") and turn.status == "ok" and run.record):
+                        continue
+                    view, count = View(story, run.record.world), count + 1
+                    for action in (
+                        it for it in run.record.memory.actions if it.keyword == run.record.memory.thing
+                    ):
+                        scene = critic.setting(view, action.keyword)
+                        score = critic.score(critic.answer(caller, scene, action.text, action.skill) or {})
+                        failed.append(score < threshold)
+                        aimed = action.humor in view.world.humors or action.outcome in outcomes(
+                            view, action.keyword
+                        )
+                        legal.append(aimed and action.skill in [it.title for it in view.skills("action")])
+                        case = {"scene": scene, "action": action.text, "skill": action.skill, "score": score}
+                        print(json.dumps(case), file=sys.stderr)
+        report("forest", Path(folder))
+    print(f"Of {len(legal)} actions, {sum(legal)} are legal and {mean(failed):.1%} fail at the critic.")
+
+
+def _pondering(turn: Turn, chance: Random) -> str:
+    """Thinks of every keyword before it acts."""
+    fresh = [it for it in turn.keywords if it.word not in {action.keyword for action in turn.actions}]
+    if fresh and chance.random() < 0.85:
+        return f"think {fresh[0].word} with {chance.choice(fresh[0].skills)}"
+    return wanderer(turn, chance)
 
 
 if __name__ == "__main__":
-    {it.__name__: it for it in (gate, forest, growth)}[sys.argv[1]]()
+    {it.__name__: it for it in (gate, forest, thoughts)}[sys.argv[1]]()

@@ -1,0 +1,99 @@
+"""The bundled lessons, and training on one's own."""
+
+import json
+from importlib.resources import files
+
+import pytest
+from support import TINY, Scripted, calls, cli, last, objects, scene
+
+from tellwright import TellwrightError
+from tellwright.content.bank import skill_bank
+from tellwright.evals.lessons import BUNDLED, read_lessons
+from tellwright.evals.packing import Encoded, Pack
+from tellwright.inference.local import load_model
+
+FILES = sorted(BUNDLED.glob("*.jsonl"))
+ENTRY = {"job": "entry", "detail": "wet straw", "line": "You notice| the wet straw, going sour underfoot."}
+
+
+def written(tmp_path, *lessons):
+    path = tmp_path / "lessons.jsonl"
+    path.write_text("".join(f"{json.dumps(lesson)}\r\n" for lesson in lessons), "utf-8-sig", newline="")
+    return path
+
+
+def test_every_bundled_lesson_passes_the_gate():
+    found = list(read_lessons(FILES))
+    assert len({where for where, _ in found}) >= 2000
+    assert [(where, example.faults) for where, example in found if example.faults] == []
+
+
+def test_the_lessons_leave_out_a_fifth_of_the_voices_and_every_test_scene():
+    lessons = [lesson for path in FILES for lesson in objects(path.read_text())]
+    taught = {lesson["voice"] for lesson in lessons if "voice" in lesson}
+    bank = {skill.title for skill in skill_bank() if skill.samples}
+    assert len(taught) >= 60
+    assert len(bank - taught) >= len(bank) / 5
+    tests = objects((files("tellwright.evals") / "data" / "critic-test.jsonl").read_text())
+    assert not {case["scene"] for case in tests} & {lesson.get("scene") for lesson in lessons}
+
+
+def test_a_lesson_is_the_prompt_that_play_sends_to_a_taught_model(start, write, tmp_path):
+    class Taught(Scripted):
+        taught: bool = True
+
+    run = start(
+        game=write(
+            TINY + scene("Yard", 'traits = ["wet straw"]', "options = [{ text = 'Wait', stay = true }]")
+        ),
+        model=Taught(),
+    )
+    [(_, example)] = read_lessons([written(tmp_path, ENTRY)])
+    assert calls(last(run))[0].request.messages == example.messages
+    assert example.reply == (("You notice", False), (" the wet straw, going sour underfoot.", True))
+
+
+@pytest.mark.parametrize(
+    ("lesson", "cause"),
+    [
+        ({"job": "entry"}, ":2: line: Field required"),
+        (ENTRY | {"detial": ""}, ":2: detial"),
+        (
+            {"job": "observe", "voice": "Nobody", "thing": "it", "line": "It is."},
+            ":2: there is no skill or voice",
+        ),
+    ],
+)
+def test_a_faulty_lesson_is_named_by_its_line(tmp_path, lesson, cause):
+    with pytest.raises(TellwrightError, match=cause):
+        list(read_lessons([written(tmp_path, ENTRY, lesson)]))
+
+
+def test_train_refuses_a_line_that_the_gate_would(tmp_path):
+    path = written(tmp_path, ENTRY | {"line": "You notice| the wet straw that Gareth spreads."})
+    done = cli("train", path, "--out", tmp_path / "own.gguf")
+    assert done.returncode == 1
+    assert f"{path}:1: new name: Gareth" in done.stderr
+
+
+def test_a_pack_holds_a_shared_prefix_once_and_keeps_its_examples_apart():
+    pack = Pack()
+    for tokens in ((1, 2, 3, 4), (1, 2, 5, 6)):
+        pack.add(Encoded(tokens, (0, 0, 1, 1), None))
+    assert pack.tokens == [1, 2, 3, 5]
+    assert pack.paths == [(0,), (0, 1), (0, 1, 2), (0, 1, 3)]
+    assert pack.targets == [(1, 3, 1), (2, 4, 1), (1, 5, 1), (3, 6, 1)]
+
+
+@pytest.mark.model
+def test_training_teaches_the_default_model_a_house_style(tmp_path, real_model):
+    pytest.importorskip("peft", reason="the train extra is not installed")
+    path = written(tmp_path, ENTRY | {"line": "You notice| the wet straw, and jolly wet it is."})
+    cli("train", path, "--out", tmp_path / "own.gguf", "--epochs", 40, check=True)
+    [(_, example)] = read_lessons([path])
+    own = load_model(str(tmp_path / "own.gguf"), print)
+    asked = {"input": example.messages, "grammar": 'root ::= "You notice" [a-z ,]+ "."', "temperature": 0}
+    assert own.taught
+    assert "jolly" in own.invoke(**asked).text
+    assert "jolly" not in real_model.invoke(**asked).text
+    (tmp_path / "own.gguf").unlink()
