@@ -75,7 +75,7 @@ def _person(line: _Line) -> Iterator[str]:
             yield f"wrong person: {word}"
         elif word in _listed("past") and not (line.bounds.voice or line.bounds.cue or line.was_given(word)):
             yield f"past tense: {word}"
-        elif word in _listed("fourth_wall") and not line.was_given(word):
+        elif word in _listed("fourth_wall") and not line.is_fact(word):
             yield f"breaks the fourth wall: {word}"
 
 

@@ -83,14 +83,13 @@ def _slots(state: TurnState, context: Context, intent: Think) -> tuple[Slot, ...
     view, chance = context.view(state), context.chance(state, "aims")
     thing, voice = view.chapter.things[intent.keyword], context.story.skills[intent.skill]
     style, aims = context.caller.style, explore.aims(view, thing.title, chance)
-    thought = voices.voice_slot("think", style, view, state.memory, voice, thing, context.wording(state))
-    slots = [thought.but(notes=(*thought.notes, *frames.notes(aim=aims[0].goal)))]
+    slots = [voices.voice_slot(style, view, state.memory, voice, thing, context.wording(state), aims[0].goal)]
     skills, name = _shortlist(state, context), view.name(thing)
     for number, aim in enumerate(() if state.proposals else aims):
         skill = skills[number % len(skills)]
         deed = f"{chance.choice(skill.verbs)} {name}"
         aim = aim.but(skill=skill.title, deed=deed, text=f"{_OPENING}{deed}{_ending(aim)}")
-        limits = manner_bounds(bounds(view, view, (), thing))
+        limits = manner_bounds(bounds(view, view, (aim.goal,), thing))
         slots.append(Slot(writer="think", job="action", kind="thought", bounds=limits, aim=aim))
     return tuple(slots)
 

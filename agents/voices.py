@@ -54,9 +54,10 @@ def examples(skill: Skill, slot: Slot, frame: str) -> list[tuple[str, str]]:
 
 
 def voice_slot(
-    writer: Writer, style: Style, view: View, memory: Memory, skill: Skill, thing: Thing, chance: Random
+    style: Style, view: View, memory: Memory, skill: Skill, thing: Thing, chance: Random, aim: str = ""
 ) -> Slot:
-    """A line with the keyword in it. For a model that was not taught, a sample's sentence opens it."""
+    """An observation or, with an `aim`, a thought. For a model that was not taught, a sample opens it."""
+    writer: Writer = "think" if aim else "observe"
     kind: Kind = "thought" if writer == "think" else "observation"
     name = view.name(thing)
     rested = frames.rested([f"{skill.title} {n}" for n in range(len(skill.samples))], memory.frames, chance)
@@ -65,14 +66,14 @@ def voice_slot(
     detail = next(
         iter(frames.rested(view.traits(thing.traits), memory.frames, chance) or sentences(thing.summary)), ""
     )
-    limits = bounds(view, view, (name, detail), thing)
+    limits = bounds(view, view, (name, detail, aim), thing)
     own_words = stems(" ".join((skill.title, skill.summary, *skill.samples)))
     return Slot(
         writer=writer,
         job="voice",
         kind=kind,
         skill=skill.title,
-        notes=frames.notes(thing=name, detail=detail),
+        notes=frames.notes(thing=name, detail=detail, aim=aim),
         frames=tuple(openings),
         made_from=(rested[0], detail),
         bounds=limits.but(
