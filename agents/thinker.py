@@ -9,7 +9,7 @@ from itertools import combinations
 
 from pydantic import BaseModel, ValidationError
 
-from tellwright.agents import frames, gbnf, voices
+from tellwright.agents import gbnf, voices
 from tellwright.agents.bounds import bounds
 from tellwright.agents.context import Context
 from tellwright.agents.prompts import Message, conversation

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from random import Random
 from time import perf_counter
@@ -18,11 +19,11 @@ from tellwright.inference.files import BASE_MODEL
 
 _RANK = 16
 _SCALE = 2  # The saved matrices include it, so an adapter is applied as weight + B @ A.
-_FROZEN_LAYERS = 8  # The lowest. No gradient goes through them, which saves an eighth of the time.
+_FROZEN_LAYERS = 14  # The lowest. No gradient goes through them, which saves a fifth of the arithmetic.
 _RATE = 6e-4
 _WARM_UP = 8  # Steps.
-_PACK = 260  # Tokens, at least. Attention costs their square, so a step is two small packs.
-_CHECKPOINT = 20  # Steps.
+_PACK = 200  # Tokens, at least. Attention costs their square.
+_CHECKPOINT = 10  # Steps.
 
 
 def train(
@@ -34,10 +35,10 @@ def train(
 ) -> None:
     """Write `adapter`, going on from the adapter `start`. The same call resumes an interrupted one."""
     torch.manual_seed(0)
+    transformers.logging.disable_progress_bar()
     tokenizer = transformers.AutoTokenizer.from_pretrained(BASE_MODEL)
     encoded, chance = [encode(example, tokenizer) for example in examples], Random(0)
-    packed = [pack for _ in range(epochs) for pack in packs(encoded, _PACK, chance)]
-    steps = [packed[at : at + 2] for at in range(0, len(packed), 2)]
+    steps = [step for _ in range(epochs) for step in _steps(packs(encoded, _PACK, chance), chance)]
     model = _model()
     weights = {_plain(name): weight for name, weight in model.named_parameters() if weight.requires_grad}
     for name, values in load_file(start).items() if start else ():
@@ -52,15 +53,23 @@ def train(
         optimiser.load_state_dict(saved["optimiser"])
         done = saved["done"]
 
-    began, tokens, losses = perf_counter(), 0, []
+    def learn(pack: Pack) -> tuple[float, Any]:
+        torch.set_num_threads(max(cores // len(step), 1))
+        loss = _loss(model, pack)
+        return loss.item(), torch.autograd.grad(loss, [*weights.values()])
+
+    cores, began, tokens = torch.get_num_threads(), perf_counter(), 0
+    losses: list[float] = []
     for number, step in enumerate(steps[done:], done + 1):
         optimiser.param_groups[0]["lr"] = _RATE * min(
             number / _WARM_UP, 1, 1.5 * (1.02 - number / len(steps))
         )
-        for pack in step:
-            (loss := _loss(model, pack)).backward()
-            tokens += len(pack.tokens)
-            losses.append(loss.item())
+        with ThreadPoolExecutor(len(step)) as pool:
+            found, slopes = zip(*pool.map(learn, step), strict=True)
+        for weight, *slope in zip(weights.values(), *slopes, strict=True):
+            weight.grad = sum(slope)
+        tokens += sum(len(pack.tokens) for pack in step)
+        losses += found
         torch.nn.utils.clip_grad_norm_(weights.values(), 1)
         optimiser.step()
         optimiser.zero_grad()
@@ -75,6 +84,13 @@ def train(
         {name: (it.detach() * _scale(name)).half().cpu().numpy() for name, it in weights.items()}, adapter
     )
     checkpoint.unlink()
+
+
+def _steps(packed: list[Pack], chance: Random) -> list[list[Pack]]:
+    """Pairs of like size. Each takes half of the cores, which on a busy machine beats sharing them all."""
+    ordered = sorted(packed, key=lambda pack: len(pack.tokens))
+    pairs = [ordered[at : at + 2] for at in range(0, len(ordered), 2)]
+    return chance.sample(pairs, len(pairs))
 
 
 def _model() -> Any:

@@ -13,7 +13,7 @@ from tellwright.inference.downloads import hub_file
 from tellwright.inference.errors import ModelError
 
 BASE_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
-DEFAULT_MODEL = BASE_MODEL
+DEFAULT_MODEL = "tellwright-360m"  # The base model with the adapter merged into it.
 ADAPTER = Path(__file__).parent / "data" / "adapter.safetensors"
 
 Progress = Callable[[str], None]
@@ -30,6 +30,8 @@ def cache_folder() -> Path:
 
 def gguf_file(reference: str, progress: Progress) -> Path:
     """The GGUF file for a path, `owner/repo/file.gguf`, or the `owner/repo` of a model that we convert."""
+    if reference == DEFAULT_MODEL:
+        return _converted(BASE_MODEL, progress, ADAPTER)
     path = Path(reference).expanduser()
     if path.is_file():
         return path

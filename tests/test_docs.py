@@ -10,6 +10,7 @@ from tellwright import load_game
 from tellwright.content import schema, vocabulary
 from tellwright.content.loader import read_game
 from tellwright.content.table import Table
+from tellwright.evals.lessons import read_lessons
 
 DOCS = TESTS.parent / "docs"
 FORMAT = (DOCS / "format.md").read_text()
@@ -75,3 +76,8 @@ def test_the_reference_names_every_key(module):
 def test_the_readmes_python_runs(capsys):
     exec(fenced((DOCS.parent / "README.md").read_text(), "python")[0])
     assert "The Slipway" in capsys.readouterr().out
+
+
+def test_the_model_pages_lessons_can_be_trained_on(tmp_path):
+    (path := tmp_path / "mine.jsonl").write_text(fenced((DOCS / "model.md").read_text(), "json")[0])
+    assert [example.faults for _, example in read_lessons([path])] == [(), ()]

@@ -1,4 +1,4 @@
-"""Models and indexes outside this process: llama.cpp's server, other LangChain models, and Qdrant's server."""
+"""Models and indexes from outside: llama.cpp's server, other LangChain models, and Qdrant's server."""
 
 import os
 import shutil
