@@ -8,7 +8,7 @@ from tellwright.agents.state import Drafted, TurnState
 from tellwright.content.packaged import data
 from tellwright.stores.records import Request, Style
 
-_TEMPERATURES = (0.5, 0.3)  # The retry is stricter.
+TEMPERATURES = (0.35, 0.25)  # The retry is stricter.
 
 
 def narrate(state: TurnState, context: Context) -> Drafted:
@@ -27,7 +27,7 @@ def request(style: Style, slot: Slot, tries: int, seed: int) -> Request:
         messages=conversation(style, job["system"], job["examples"], asked, opening_with(frame)),
         grammar=_woven(frame) if slot.job == "woven" else _framed(frame, style == "bare" or not tries),
         seed=seed,
-        temperature=_TEMPERATURES[tries],
+        temperature=TEMPERATURES[tries],
         max_tokens=90 if slot.job == "woven" else 30,
     )
 

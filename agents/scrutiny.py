@@ -71,7 +71,8 @@ def _whole(line: _Line) -> Iterator[str]:
 
 def _person(line: _Line) -> Iterator[str]:
     for _, word in line.pairs():
-        if word in _listed("wrong_person") or (word in _listed("others") and not line.bounds.people):
+        nobody = not (line.bounds.people or line.was_given(word))
+        if word in _listed("wrong_person") or (word in _listed("others") and nobody):
             yield f"wrong person: {word}"
         elif word in _listed("past") and not (line.bounds.voice or line.bounds.cue or line.was_given(word)):
             yield f"past tense: {word}"

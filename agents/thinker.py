@@ -59,7 +59,7 @@ def think(state: TurnState, context: Context) -> Drafted:
         messages=prompt(context.caller.style, voice, thought, frame, shape),
         grammar=_grammar(frame, said, [*actions.values()], skills, name),
         seed=context.wording(state, "think", tries).getrandbits(32),
-        temperature=0.5,
+        temperature=0.4,
         max_tokens=40 + 20 * len(actions),
     )
     text = context.caller.write(request)

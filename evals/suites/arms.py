@@ -7,6 +7,7 @@ from functools import partial
 from time import perf_counter
 
 from tellwright.agents.bounds import bounds
+from tellwright.agents.narrator import TEMPERATURES
 from tellwright.agents.scrutiny import faults
 from tellwright.agents.state import TurnState
 from tellwright.content.errors import TellwrightError
@@ -27,7 +28,6 @@ _SETTINGS = {
     "woven": Settings(narration="woven"),
     "restricted": Settings(narration="woven", restrictions=True),
 }
-_HEATS = (0.5, 0.3)  # As the narrator's two tries.
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ def _baseline(model: Baseline, case: Staged) -> Told:
     )
     limits = limits.but(cue=next(iter(state.slots.values())).bounds.cue, min_words=6, max_words=70)
     drafts, calls = [], []
-    for tries, heat in enumerate(_HEATS):
+    for tries, heat in enumerate(TEMPERATURES):
         start, seed = perf_counter(), (case.seed + tries) % 2**31
         reply = model.narrate(after, line.action, line.result, seed, heat)
         text = _finished(" ".join(reply.text.split()))
