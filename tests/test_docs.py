@@ -78,6 +78,6 @@ def test_the_readmes_python_runs(capsys):
     assert "The Slipway" in capsys.readouterr().out
 
 
-def test_the_model_pages_lessons_can_be_trained_on(tmp_path):
-    (path := tmp_path / "mine.jsonl").write_text(fenced((DOCS / "model.md").read_text(), "json")[0])
+def test_the_training_pages_lessons_can_be_trained_on(tmp_path):
+    (path := tmp_path / "mine.jsonl").write_text(fenced((DOCS / "training.md").read_text(), "json")[0])
     assert [example.faults for _, example in read_lessons([path])] == [(), ()]

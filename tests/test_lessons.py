@@ -71,7 +71,7 @@ def test_a_faulty_lesson_is_named_by_its_line(tmp_path, lesson, cause):
 
 def test_train_refuses_a_line_that_the_gate_would(tmp_path):
     path = written(tmp_path, ENTRY | {"line": "You notice| the wet straw that Gareth spreads."})
-    done = cli("train", path, "--out", tmp_path / "own.gguf")
+    done = cli("train", path, "--out", tmp_path / "own.gguf", "--no-bundled")
     assert done.returncode == 1
     assert f"{path}:1: new name: Gareth" in done.stderr
 
@@ -89,7 +89,7 @@ def test_a_pack_holds_a_shared_prefix_once_and_keeps_its_examples_apart():
 def test_training_teaches_the_default_model_a_house_style(tmp_path, real_model):
     pytest.importorskip("peft", reason="the train extra is not installed")
     path = written(tmp_path, ENTRY | {"line": "You notice| the wet straw, and jolly wet it is."})
-    cli("train", path, "--out", tmp_path / "own.gguf", "--epochs", 40, check=True)
+    cli("train", path, "--out", tmp_path / "own.gguf", "--epochs", 40, "--no-bundled", check=True)
     [(_, example)] = read_lessons([path])
     own = load_model(str(tmp_path / "own.gguf"), print)
     asked = {"input": example.messages, "grammar": 'root ::= "You notice" [a-z ,]+ "."', "temperature": 0}
