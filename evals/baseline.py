@@ -47,7 +47,7 @@ class Baseline:
 
     def think(self, view: View, keyword: str, skill: str, goals: Sequence[str], seed: int = 0) -> Reply:
         """A thought in the skill's voice and an action for each goal, as JSON."""
-        from llama_cpp import LlamaGrammar
+        from llama_cpp.llama_grammar import LlamaGrammar
 
         voice, skills = view.story.skills[skill], [it.title for it in view.skills("action")]
         persona = {"name": voice.title, "summary": voice.summary, "samples": voice.samples}

@@ -84,7 +84,7 @@ class Playthrough:
         notify: Callable[[str], None] = _to_standard_error,
     ) -> None:
         self.waits_for_model = True  # If not, templates narrate until it has loaded.
-        name = model.get_name() if isinstance(model, BaseChatModel) else model and os.fspath(model)
+        name = model.get_name() if isinstance(model, BaseChatModel) else os.fspath(model or "")
         self._name, self._qdrant, self._notify = None if name in ("none", "") else name, qdrant, notify
         asked = {"narration": narration, "verbosity": verbosity, "restrictions": restrictions, "scene": scene}
         self._ahead: Ahead | None = None
@@ -154,7 +154,8 @@ class Playthrough:
         """
         self._stop_working_ahead()
         if self._watch:
-            self._watch.take_up_edit(self._head and self._head.world, lambda game: self._open(game, None, {}))
+            world = self._head.world if self._head else None
+            self._watch.take_up_edit(world, lambda game: self._open(game, None, {}))
         if command is None:
             if self._head:
                 yield self._shown(self._head)

@@ -70,7 +70,7 @@ class Server:
                     event = json.loads(line.removeprefix("data: "))
                     if "error" in event:
                         raise self._refusal(event)
-                    reply += event["content"]
+                    reply += str(event["content"])
                     if event["stop"]:
                         return reply
         raise ModelError(f"{self._name} stopped in the middle of a reply")

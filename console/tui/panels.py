@@ -126,7 +126,7 @@ def _items(standing: Standing) -> Iterator[Widget]:
         yield Static("You are carrying nothing.", classes="lead")
     for item in standing.sheet.items:
         yield _heading(capital(item.name))
-        for line in filter(None, (item.summary, item.holds and f"Holds: {', '.join(item.holds)}")):
+        for line in filter(None, (item.summary, f"Holds: {', '.join(item.holds)}" if item.holds else "")):
             yield Static(text(line), classes="detail")
         if item.verbs:
             uses = strung(link(verb, Link(command=f"{verb} {item.name}"), "$action") for verb in item.verbs)

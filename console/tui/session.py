@@ -108,7 +108,7 @@ class Session:
             self._run.waits_for_model = False
 
     def drop_question(self) -> None:
-        self.call(lambda: self._run and self._run.drop_question())
+        self.call(lambda: self._run.drop_question() if self._run else None)
 
     def _play(self, command: str | None, tell: "Callable[[NodeStarted | BlockShown], None]") -> Standing:
         from tellwright.console.tui.entries import leading_to

@@ -235,7 +235,7 @@ def built_in_on(thing: Thing, movable: bool, containers: Sequence[Thing]) -> Ite
 
         rest = f"{title} in {other.title}" if other else title
         typed = [f"{it} {rest}" for it in (verb, *data("rules", "parser")["verbs"][verb])]
-        needed = [title, other and other.title, thing.key if verb in ("lock", "unlock") else None]
+        needed = [title, other.title if other else None, thing.key if verb in ("lock", "unlock") else None]
         return Move(
             thing, f'"{typed[0]}"', ways, _said(*typed, *others.values()), (effect,),
             sees=(*filter(None, needed),), every=_action_gates(thing, _answering(thing, verb, *others)),

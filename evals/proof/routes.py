@@ -53,8 +53,8 @@ class _Player:
 
     def play(self, seed: int) -> tuple[str, ...] | None:
         self.played += 1
-        world, commands = new_world(self.story, seed), []
-        world, _ = self._carry_out(world, Plan(kind="begin"), seed, 0)
+        commands: list[str] = []
+        world, _ = self._carry_out(new_world(self.story, seed), Plan(kind="begin"), seed, 0)
         if not self._fits(world, True, self.legs[1]):
             return None
         for earlier, leg in zip(self.legs[1:], self.legs[2:], strict=False):
