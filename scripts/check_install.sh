@@ -9,8 +9,9 @@ export TELLWRIGHT_DATA_DIR="$work/data"
 git clone --quiet "$repo" "$work/source"
 uv build --quiet --wheel --out-dir "$work/dist" "$work/source"
 uv venv --quiet --python "$repo/.venv/bin/python" "$work/venv"
+# Compiling llama.cpp again would take minutes. Installing from the repository has uv accept this build of it.
+cp -r "$repo"/.venv/lib/python*/site-packages/llama_cpp* "$work"/venv/lib/python*/site-packages/
 for source in "$work"/dist/*.whl "git+file://$work/source"; do
-    # From the repository, so that uv reuses the llama.cpp that it has built with our settings.
     (cd "$repo" && uv pip install --quiet --python "$work/venv" --reinstall-package tellwright "$source")
     (cd "$work" && printf 'look\nlook\n1\n' | venv/bin/tellwright play --json --seed 1 >played)
     grep -q '"source":"model"' "$work/played"
