@@ -70,7 +70,8 @@ class Server:
                     event = json.loads(line.removeprefix("data: "))
                     if "error" in event:
                         raise self._refusal(event)
-                    reply += str(event["content"])
+                    piece: str = event["content"]
+                    reply += piece
                     if event["stop"]:
                         return reply
         raise ModelError(f"{self._name} stopped in the middle of a reply")
