@@ -1,26 +1,21 @@
 """The critic: judges whether an action that nobody authored makes sense, and what its failure costs."""
 
-import hashlib
-import json
 from collections.abc import Mapping
-from contextlib import suppress
-from itertools import pairwise
-from statistics import geometric_mean, mean
+from functools import partial
+from statistics import geometric_mean
 
-from tellwright.agents import frames
+from tellwright.agents import calibration, frames
 from tellwright.agents.caller import Caller
 from tellwright.agents.context import Context
-from tellwright.agents.prompts import Message, conversation
+from tellwright.agents.prompts import Message, begun, conversation
 from tellwright.agents.state import Judged, Judgement, Penalised, TurnState
 from tellwright.content.packaged import data
-from tellwright.inference.files import cache_folder
 from tellwright.rules import explore
 from tellwright.rules.view import View
 from tellwright.rules.words import sentences
 from tellwright.stores.records import Style
 
 _PENALTIES = 4  # The most that are weighed.
-_MUST_PASS = 0.9  # Of the plausible cases. Failing a sound action hurts more than letting a silly one roll.
 
 
 def critic(state: TurnState, context: Context) -> Judged:
@@ -66,15 +61,19 @@ def question(style: Style, name: str, scene: str, action: str, skill: str = "") 
 
     def asked(name: str, scene: str, action: str, skill: str = "") -> str:
         notes = frames.notes(scene=scene, action=action, skill=skill if name == "coherent" else "")
-        return "\n".join((*notes, prompt["questions"][name]))
+        return "\n".join((*notes, prompt["brief" if style == "bare" else "questions"][name]))
 
+    if style == "bare":
+        return begun(prompt["brief"]["heading"], asked(name, scene, action, skill))
     examples = ((asked(*case), reply) for *case, reply in prompt["examples"])
     return conversation(style, prompt["system"], examples, asked(name, scene, action, skill))
 
 
 def consequence(style: Style, deed: str, then: str) -> tuple[Message, ...]:
-    prompt = data("agents", "critic")["penalty"]
+    prompt, brief = (data("agents", "critic")[key] for key in ("penalty", "brief"))
     asked = "\n".join(frames.notes(action=deed, then=then))
+    if style == "bare":
+        return begun(brief["heading"], f"{asked}\n{brief['penalty']}")
     return conversation(style, prompt["system"], prompt["examples"], asked)
 
 
@@ -86,30 +85,13 @@ def score(answers: Mapping[str, float]) -> float:
 def threshold(caller: Caller) -> float | None:
     """The score that best parts the bundled cases for this model. It is worked out once, and cached."""
     if caller.threshold is None and caller.model is not None and caller.style != "worded":
-        fingerprint = getattr(caller.model, "fingerprint", None)
-        key = hashlib.sha256(json.dumps([fingerprint, data("agents", "critic")]).encode()).hexdigest()[:24]
-        with suppress(OSError, ValueError):
-            caller.threshold = float((cache_folder() / f"critic-{key}").read_text())
-        if caller.threshold is None:
-            caller.threshold = _calibrate(caller)
-            if fingerprint and caller.threshold is not None:
-                with suppress(OSError):
-                    (cache_folder() / f"critic-{key}").write_text(f"{caller.threshold:e}")
+        caller.threshold = calibration.calibrate(caller, partial(_score, caller))
     return caller.threshold
 
 
-def _calibrate(caller: Caller) -> float | None:
-    caller.notify("Calibrating the critic for this model. It is done once.")
-    scored: dict[bool, list[float]] = {True: [], False: []}
+def _score(caller: Caller, scene: str, action: str) -> float | None:
     earlier = len(caller.calls)
-    for case in data("agents", "critic")["cases"]:
-        for plausible, key in ((True, "plausible"), (False, "implausible")):
-            for action in case[key]:
-                if (answers := answer(caller, case["scene"], action)) is None:
-                    return None
-                scored[plausible].append(score(answers))
+    if (answers := answer(caller, scene, action)) is None:
+        return None
     del caller.calls[earlier:]  # They are no part of the turn.
-    cuts = [0, *((low + high) / 2 for low, high in pairwise(sorted([*scored[True], *scored[False]])))]
-    passed = {cut: mean(value >= cut for value in scored[True]) for cut in cuts}
-    fair = [cut for cut in cuts if passed[cut] >= _MUST_PASS]
-    return max(fair, key=lambda cut: passed[cut] + mean(value < cut for value in scored[False]))
+    return score(answers)

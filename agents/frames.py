@@ -5,6 +5,7 @@ from random import Random
 from string import Formatter
 from textwrap import shorten
 
+from tellwright.content.packaged import data
 from tellwright.rules.words import capital
 
 _NOTE_CHARACTERS = 200
@@ -37,3 +38,10 @@ def notes(**labelled: str) -> tuple[str, ...]:
     """A line of a request for each label that has something to say. Each stays one short line."""
     lines = ((label, clipped(text)) for label, text in labelled.items())
     return tuple(f"{capital(label)}: {text}" for label, text in lines if text)
+
+
+def brief_notes(labelled: Mapping[str, str], owner: str, evidence: str) -> tuple[str, ...]:
+    """The notes for a taught model. It finds the action in the frame."""
+    detail = {data("agents", "frames")["owners"][owner]: labelled.get("detail", "")}
+    before = {label: labelled.get(label, "") for label in ("tone", "who", "manner")}
+    return notes(**before, **detail, rule=labelled.get("rule", ""), RECOGNITION=evidence)

@@ -6,7 +6,7 @@ from typing import Any
 from tellwright.agents import frames
 from tellwright.agents.bounds import bounds
 from tellwright.agents.recipes import Ingredients, Recipe
-from tellwright.agents.slots import TRIES, Slot
+from tellwright.agents.slots import TRIES, Brief, Slot
 from tellwright.content.packaged import data
 from tellwright.content.schema import Character
 from tellwright.rules.blocks import templated
@@ -30,6 +30,8 @@ class Framer:
         """What the player does, up to the moment before its result."""
         given, view = self._given, self._given.before
         values = {"act": recipe.act, "quality": recipe.quality, "item": recipe.item}
+        deed = recipe.act.removeprefix("try to ")
+        values["done" if deed == recipe.act else "tried"] = deed
         if not given.check:
             looking = self._patterns["examine"] if recipe.type == "examine" else {}
             return self._slot(
@@ -41,7 +43,7 @@ class Framer:
         [lead] = frames.choose(leads, values, given.memory.frames, given.chance)
         noticing = bool(recipe.sensory_beats) and given.chance.random() < 0.5
         tails = attempt["noticing" if noticing else "body"]
-        patterns = {"frames": [lead + tail for tail in tails], "templates": [f"{lead}."]}
+        patterns = {"frames": [lead + tail for tail in tails], "short": [f"{lead},"], "templates": [f"{lead}."]}
         if noticing:
             slot = self._slot("action", patterns, recipe, view, values, action=recipe.act)
         else:
@@ -50,7 +52,7 @@ class Framer:
                 "attempt", patterns, recipe, view, values, action=recipe.act, manner=manner, detail=""
             )
         history = f"Before: {recipe.context}" if recipe.context else ""
-        return slot.but(history=history, made_from=(lead, *slot.made_from[2:]))
+        return slot.but(history=history, made_from=(lead, *slot.made_from[3:]))
 
     def manner(self, recipe: Recipe) -> Slot | None:
         """How a character bears themselves as they answer, or as they meet something they have met before."""
@@ -100,12 +102,12 @@ class Framer:
         else:
             opening = frames.choose(patterns["frames"], values, recent, given.chance, TRIES)
         template = frames.choose(patterns["templates"], values, recent, given.chance)
-        asked = (
-            *values.values(),
-            detail,
-            recognised.evidence if recognised else "",
-        )
-        limits = bounds(view, given.after, asked, None if recipe.type == "entry" else given.subject)
+        evidence = recognised.evidence if recognised else ""
+        subject = None if recipe.type == "entry" else given.subject
+        limits = bounds(view, given.after, (*values.values(), detail, evidence), subject)
+        owned = subject is not None and (bool(beat) or job == "manner")
+        owner = "place" if not owned else "person" if isinstance(subject, Character) else "thing"
+        short = frames.choose(patterns.get("short", patterns["frames"]), values, recent, given.chance, TRIES)
         examples = () if cue else (reply for _, reply in data("agents", "narrator")[job]["examples"])
         return Slot(
             writer="narrate",
@@ -113,7 +115,11 @@ class Framer:
             kind="narration",
             notes=notes,
             frames=tuple(frames.fill(pattern, values) for pattern in opening),
-            made_from=tuple(filter(None, (opening[0], *template, detail))),
+            brief=Brief(
+                notes=frames.brief_notes({**labelled, "tone": tone, "rule": recipe.restrictions}, owner, evidence),
+                frames=tuple(frames.fill(pattern, values) for pattern in short),
+            ),
+            made_from=tuple(filter(None, (opening[0], short[0], *template, detail))),
             bounds=limits.but(
                 cue=cue,
                 unquotable=(tone, labelled.get("manner", ""), *examples),

@@ -9,6 +9,7 @@ from tellwright.content.packaged import data
 from tellwright.stores.records import Request, Style
 
 TEMPERATURES = (0.35, 0.25)  # The retry is stricter.
+_TAUGHT_TEMPERATURES = (0.6, 0.5)
 
 
 def narrate(state: TurnState, context: Context) -> Drafted:
@@ -16,18 +17,23 @@ def narrate(state: TurnState, context: Context) -> Drafted:
     tries = state.tries(at)
     seed = context.wording(state, at, tries).getrandbits(32)
     style = context.caller.style
+    if style == "bare" and slot.brief:
+        slot = slot.but(**dict(slot.brief))
+    elif style == "bare":
+        style = "examples"  # It was not taught to weave.
     reply = context.caller.write(*(request(style, it, tries, seed) for it in (slot, slot.but(history=""))))
     return {"drafts": (Draft(slot=at, spans=framed(slot.frames[tries], reply)),)}
 
 
 def request(style: Style, slot: Slot, tries: int, seed: int) -> Request:
-    job, frame = data("agents", "narrator")[slot.job], slot.frames[tries]
+    job, frame, taught = data("agents", "narrator")[slot.job], slot.frames[tries], style == "bare"
     asked = "\n".join(filter(None, (slot.history, *slot.notes)))
+    system = data("agents", "narrator")["heading"] if taught else job["system"]
     return Request(
-        messages=conversation(style, job["system"], job["examples"], asked, opening_with(frame)),
-        grammar=_woven(frame) if slot.job == "woven" else _framed(frame, style == "bare" or not tries),
+        messages=conversation(style, system, job["examples"], asked, opening_with(frame)),
+        grammar=_woven(frame) if slot.job == "woven" else _framed(frame, taught or not tries),
         seed=seed,
-        temperature=TEMPERATURES[tries],
+        temperature=(_TAUGHT_TEMPERATURES if taught else TEMPERATURES)[tries],
         max_tokens=90 if slot.job == "woven" else 30,
     )
 

@@ -30,7 +30,7 @@ def observe(state: TurnState, context: Context) -> Drafted:
         noticed = [] if state.result.arrived else [keyword.word for keyword in state.memory.keywords]
         chosen = explore.observations(view, noticed, context.chance(state, "observe"))
         chance = context.wording(state, "observe")
-        slots = [voices.voice_slot(style, view, state.memory, *pair, chance) for pair in chosen]
+        slots = [voices.voice_slot(style, "observe", view, state.memory, *pair, chance) for pair in chosen]
         update["script"] = (*state.script, *slots)
         pending = dict(enumerate(slots, len(state.script)))
     at, slot = next(iter(pending.items()))

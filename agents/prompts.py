@@ -20,10 +20,16 @@ def conversation(
     style: Style, system: str, examples: Iterable[Iterable[str]], request: str, shape: str = ""
 ) -> tuple[Message, ...]:
     """Each example is a request and its reply. `shape` says in words what the call's grammar enforces."""
-    pairs = () if style == "bare" else examples
-    shown = (message for pair in pairs for message in zip(("user", "assistant"), pair, strict=True))
+    if style == "bare":
+        return begun(system, f"{request}\n" if request else "")
+    shown = (message for pair in examples for message in zip(("user", "assistant"), pair, strict=True))
     asked = f"{request}\n{shape}" if shape and style == "worded" else request
     return (("system", system), *shown, ("user", asked))
+
+
+def begun(heading: str, text: str) -> tuple[Message, ...]:
+    """Text for a taught model to go on with. A chat template would be a quarter of its tokens."""
+    return ("system", f"{heading}\n"), ("assistant", text)
 
 
 def opening_with(frame: str) -> str:

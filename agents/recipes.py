@@ -106,17 +106,15 @@ def action_recipe(given: Ingredients) -> Recipe:
 def entry_recipe(given: Ingredients) -> Recipe:
     view, left = given.after, given.before.scene.place
     moved = given.plan.kind != "begin" and left != view.scene.place
-    about = [
-        view.scene,
-        *filter(None, [view.location]),
-        *(thing for thing in view.lying if not thing.portable),
-    ]
+    about: list[Described] = [view.scene, *filter(None, [view.location])]
+    if not any(view.traits(it.traits) for it in about):
+        about = [thing for thing in view.lying if not thing.portable]
     return Recipe(
         type="entry",
         action_sentence="You look around." if given.plan.kind == "look" else "You arrive.",
         arriving_at=view.scene.place,
         scene_description=view.narrative,
-        sensory_beats=_beats(given, about[:2] if view.traits(view.scene.traits) else about, view, view),
+        sensory_beats=_beats(given, about, view, view),
         visible_items=tuple(describe.loose_items(view)),
         current_view=describe.current_view(view),
         context=f"You came from {left}." if moved else "",

@@ -7,6 +7,8 @@ from tellwright.rules.intents import Plan, Talk, Think
 from tellwright.rules.resolve import resolve
 from tellwright.rules.view import View
 
+_LATEST = 40  # Scenes. Only a question searches them all, so that a long game's turns don't slow down.
+
 
 def interpret(state: TurnState, context: Context) -> Interpreted:
     if state.command is None:
@@ -24,7 +26,8 @@ def retrieve(state: TurnState, context: Context) -> Retrieved:
             query = (
                 "" if state.result.arrived else state.plan.words or state.plan.attempt
             ) or view.scene.summary
-    return {"retrieved": context.retriever.for_turn(view, query)}
+    latest = None if isinstance(state.intent, Talk) else _LATEST
+    return {"retrieved": context.retriever.for_turn(view, query, latest)}
 
 
 def match_topic(state: TurnState, context: Context) -> Interpreted:

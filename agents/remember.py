@@ -8,7 +8,7 @@ from tellwright.rules.memory import Memory, Spoken
 
 _EVENTS = 3
 _LINES = 12
-_FRAMES = 64
+_FRAMES = 80
 _ACTIONS = 20
 
 

@@ -38,9 +38,9 @@ class Retriever:
         self._index: Index | None = None
         self._notify = notify
 
-    def for_turn(self, view: View, query: str) -> tuple[Hit, ...]:
+    def for_turn(self, view: View, query: str, latest: int | None = None) -> tuple[Hit, ...]:
         """The five nearest chunks, best first, and then the rest of the scene and its entities."""
-        near = self.nearest(query, known(view), NEAREST)
+        near = self.nearest(query, known(view, latest), NEAREST)
         related = dict.fromkeys(self.catalogue.of(entity).id for entity in at_hand(view))
         return (*near, *(Hit(id=name) for name in related if name not in {hit.id for hit in near}))
 

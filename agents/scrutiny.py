@@ -22,7 +22,10 @@ class _Line:
     def pairs(self) -> Iterator[tuple[Words, str]]:
         """Each of the model's words, after the words before it in its clause."""
         start = self.text.find(self.own)
+        idioms = [it.span() for it in re.finditer(data("agents", "gate")["idioms"], self.own, re.VERBOSE)]
         for found in re.finditer(r"[\w'’]+", self.own):
+            if any(begin <= found.start() < end for begin, end in idioms):
+                continue
             before = re.split(r"[,.;:!?]", self.text[: start + found.start()])[-1]
             for word in words(found[0]):
                 yield words(before), word
@@ -115,16 +118,20 @@ def _objects(line: _Line) -> Iterator[str]:
                 yield f"not yours: {word}"
         elif line.is_fact(word):
             continue
-        elif not line.bounds.voice or _placed(before):
+        elif not line.bounds.voice or _placed(before) or _wielded(word, line.own):
             yield f"new object: {word}"
 
 
 def _placed(before: Words) -> bool:
     """Whether what follows these words is being put in the world, rather than used as a figure of speech."""
     figurative = {*before} & {"like", "as", "than", "if"}
-    return not figurative and bool(
-        {*before[-2:]} & {"the", "that", "those"} or {*before} & _listed("finding")
-    )
+    pointed_at = {*before[-2:]} & {"the", "that", "those"}
+    return not figurative and bool(pointed_at or {*before} & _listed("finding"))
+
+
+def _wielded(word: str, text: str) -> bool:
+    """As in "with a wrench", which gives the player a tool, and not "with an official air"."""
+    return bool(re.search(rf"\bwith (an?|some|your) ([\w-]+ )?{re.escape(word)}([,.!?]|$)", text))
 
 
 def _state(line: _Line) -> Iterator[str]:

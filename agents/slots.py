@@ -27,6 +27,13 @@ class Bounds(Value):
     max_words: int = 17
 
 
+class Brief(Value):
+    """A slot as it is put to a model that was taught the job. It needs fewer notes and a shorter frame."""
+
+    notes: tuple[str, ...]
+    frames: tuple[str, ...]
+
+
 class Slot(Value):
     writer: Writer
     job: str  # Which of the writer's prompts it takes.
@@ -35,6 +42,7 @@ class Slot(Value):
     notes: tuple[str, ...] = ()  # The request, a line each.
     history: str = ""  # One more line, and the first to go when the prompt is too long.
     frames: tuple[str, ...] = ("",) * TRIES  # The opening words, for each try.
+    brief: Brief | None = None
     made_from: tuple[str, ...] = ()  # Frames and details, which then rest for a while.
     bounds: Bounds = Bounds()
     fallback: tuple[Block, ...] = ()

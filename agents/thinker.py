@@ -1,10 +1,10 @@
 """The thinker: a thought in a skill's voice, and the actions that it leads to, as one JSON reply.
 
-The engine has drawn what each action is for. The model picks its skill, its verb and how it is done.
+The engine has drawn what each action is for. The model picks a verb, and so a skill, and how it is done.
 """
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import combinations
 
 from pydantic import BaseModel, ValidationError
@@ -29,15 +29,9 @@ _OPENING = "You try to "
 _HOW = 'how ::= (" with" | " without" | " very" | " in one" | " like" | " as " adverb " as") word+ "."'
 
 
-class _Action(BaseModel):
-    goal: str
-    skill: str
-    text: str
-
-
 class _Reply(BaseModel):
     thought: str = ""
-    actions: list[_Action] = []
+    actions: list[str] = []
 
 
 def think(state: TurnState, context: Context) -> Drafted:
@@ -60,7 +54,7 @@ def think(state: TurnState, context: Context) -> Drafted:
         grammar=_grammar(frame, said, [*actions.values()], skills, name),
         seed=context.wording(state, "think", tries).getrandbits(32),
         temperature=0.4,
-        max_tokens=40 + 20 * len(actions),
+        max_tokens=40 + 18 * len(actions),
     )
     text = context.caller.write(request)
     try:
@@ -69,8 +63,9 @@ def think(state: TurnState, context: Context) -> Drafted:
         spans = framed("", text)
         return {"script": script, "drafts": tuple(Draft(slot=at, spans=spans) for at in pending)}
     drafts = [Draft(slot=0, spans=framed(frame, reply.thought))] if said is None else []
-    for (at, aim), action in zip(actions.items(), [*reply.actions, *[None] * len(actions)], strict=False):
-        drafts.append(_draft(at, aim, action, skills, name))
+    for (at, aim), action in zip(actions.items(), [*reply.actions, *[""] * len(actions)], strict=False):
+        used = {draft.proposal.skill for draft in drafts if draft.proposal}
+        drafts.append(_draft(at, aim, action, sorted(skills, key=lambda it: it.title in used), name))
     return {"script": script, "drafts": tuple(drafts)}
 
 
@@ -83,7 +78,8 @@ def _slots(state: TurnState, context: Context, intent: Think) -> tuple[Slot, ...
     view, chance = context.view(state), context.chance(state, "aims")
     thing, voice = view.chapter.things[intent.keyword], context.story.skills[intent.skill]
     style, aims = context.caller.style, explore.aims(view, thing.title, chance)
-    slots = [voices.voice_slot(style, view, state.memory, voice, thing, context.wording(state), aims[0].goal)]
+    wording = context.wording(state)
+    slots = [voices.voice_slot(style, "think", view, state.memory, voice, thing, wording, aims[0].goal)]
     skills, name = _shortlist(state, context), view.name(thing)
     for number, aim in enumerate(() if state.proposals else aims):
         skill = skills[number % len(skills)]
@@ -103,41 +99,37 @@ def _ending(aim: Proposal) -> str:
     return f", hoping to {aim.goal.rstrip('.')}."
 
 
-def _draft(at: int, aim: Proposal, action: _Action | None, skills: Sequence[Skill], name: str) -> Draft:
-    """Only a skill on offer, with one of its own verbs, makes a draft."""
-    deeds = [(skill, f"{verb} {name}") for skill in skills for verb in skill.verbs]
-    for skill, deed in deeds if action else ():
-        if action and action.skill == skill.title and action.text.startswith(f"{_OPENING}{deed}"):
-            spans = (
-                *framed(f"{_OPENING}{deed}", action.text.rstrip(".")),
-                Span(source="template", text=_ending(aim)),
-            )
+def purpose(goal: str) -> str:
+    """How an action opens in the reply. With the goal just before it, the verb is chosen to serve it."""
+    return f"To {goal.rstrip('.')},"
+
+
+def _draft(at: int, aim: Proposal, action: str, skills: Sequence[Skill], name: str) -> Draft:
+    """Only one of the verbs of a skill on offer makes a draft."""
+    said = action.removeprefix(f"{purpose(aim.goal)} ").rstrip(".")
+    for skill, deed in ((skill, f"{verb} {name}") for skill in skills for verb in skill.verbs):
+        if said.startswith(deed):
+            ending = Span(source="template", text=_ending(aim))
+            spans = (*framed(f"{_OPENING}{deed}", f"{_OPENING}{said}"), ending)
             text = "".join(span.text for span in spans)
             return Draft(slot=at, spans=spans, proposal=aim.but(skill=skill.title, deed=deed, text=text))
     return Draft(slot=at)
 
 
 def prompt(style: Style, voice: Skill, thought: Slot, frame: str, shape: str = "") -> tuple[Message, ...]:
-    job = data("agents", "voices")["think"]
-    shown: list[tuple[tuple[str, str], list[Mapping[str, str]]]] = [
-        *zip(voices.examples(voice, thought, frame), job["actions"], strict=False)
-    ]
-    examples = [
-        (
-            f"{asked}\nAim: {acts[0]['goal']}",
-            json.dumps({"thought": line, "actions": acts}, ensure_ascii=False),
-        )
-        for (asked, line), acts in shown
-    ]
+    job, examples = data("agents", "voices")["think"], []
+    for (asked, line), acts in zip(voices.examples(voice, thought, frame), job["actions"], strict=False):
+        reply = {"thought": line, "actions": [f"{purpose(goal)} {deed}" for goal, deed in acts]}
+        examples.append((f"{asked}\nAim: {acts[0][0]}", json.dumps(reply, ensure_ascii=False)))
     system = voices.persona(style, voice, job["system"])
     return conversation(style, system, examples, "\n".join(thought.notes), shape)
 
 
 def _shape(frame: str, aims: Sequence[Proposal], skills: Sequence[Skill], name: str) -> str:
-    offered = "; ".join(f"{skill.title} ({', '.join(skill.verbs)})" for skill in skills)
-    goals = "; ".join(aim.goal for aim in aims)
+    offered = "; ".join(", ".join(skill.verbs) for skill in skills)
+    goals = " ".join(f'"{purpose(aim.goal)}"' for aim in aims)
     shape: str = data("agents", "voices")["think"]["shape"]
-    return shape.format(frame=frame, goals=goals, skills=offered, name=name)
+    return shape.format(frame=frame, goals=goals, verbs=offered, name=name)
 
 
 def _grammar(
@@ -152,16 +144,15 @@ def _grammar(
     adverbs = data("agents", "voices")["think"]["adverbs"].split()
     rules = [*voices.SPEECH, _HOW, f"adverb ::= {gbnf.one_of(adverbs)}"]
     for number, skill in enumerate(skills):
-        opening = gbnf.literal(f'{inside(skill.title)}", "text": "{_OPENING}')
         deeds = gbnf.one_of(inside(f"{verb} {name}") for verb in skill.verbs)
-        rules.append(f"skill{number} ::= {opening} ({deeds}) how " + gbnf.literal('"}'))
+        rules.append(f"skill{number} ::= ({deeds}) how " + gbnf.literal('"'))
     numbers = range(len(skills))
 
     def rule(at: int, used: Sequence[int]) -> str:
         return f"from{at}-{''.join(map(str, sorted(used))) if len(used) < len(skills) else ''}"
 
     for at, aim in enumerate(aims):
-        goal = gbnf.literal(f'{", " if at else ""}{{"goal": "{inside(aim.goal)}", "skill": "')
+        goal = gbnf.literal(f'{", " if at else ""}"{inside(purpose(aim.goal))} ')
         for used in combinations(numbers, at % len(skills)):
             rest = (
                 f"skill{n} {rule(at + 1, (*used, n)) if at + 1 < len(aims) else ''}"

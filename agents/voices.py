@@ -54,10 +54,9 @@ def examples(skill: Skill, slot: Slot, frame: str) -> list[tuple[str, str]]:
 
 
 def voice_slot(
-    style: Style, view: View, memory: Memory, skill: Skill, thing: Thing, chance: Random, aim: str = ""
+    style: Style, writer: Writer, view: View, memory: Memory, skill: Skill, thing: Thing, chance: Random, aim: str = ""
 ) -> Slot:
-    """An observation or, with an `aim`, a thought. For a model that was not taught, a sample opens it."""
-    writer: Writer = "think" if aim else "observe"
+    """An observation, or a thought with its `aim`. For a model that was not taught, a sample opens it."""
     kind: Kind = "thought" if writer == "think" else "observation"
     name = view.name(thing)
     rested = frames.rested([f"{skill.title} {n}" for n in range(len(skill.samples))], memory.frames, chance)

@@ -51,14 +51,13 @@ class _Narration(_Lesson):
     who: str = ""
     manner: str = ""
     detail: str = ""
+    of: Literal["thing", "person", "place"] = "place"  # What the detail belongs to.
     cue: Literal["familiar", "tiresome"] | None = None
     recognition: str = ""
 
     def examples(self, skills: Skills) -> Iterator[Example]:
         frame, _, own = self.line.rpartition(_LEARNT)
-        notes = frames.notes(**self.model_dump(include={"tone", "action", "who", "manner", "detail"}))
-        if self.cue:
-            notes += (data("agents", "frames")["recognition"][self.cue].format(evidence=self.recognition),)
+        notes = frames.brief_notes(self.model_dump(), "person" if self.who else self.of, self.recognition)
         history = self.before and f"Before: {self.before}"
         slot = Slot(writer="narrate", job=self.job, kind="narration", notes=notes, history=history)
         limits = _bounds(self.action, self.who, self.detail, self.recognition).but(
@@ -110,10 +109,9 @@ class _Remark(_Lesson):
             if deed not in (f"You try to {verb} {self.thing}" for verb in skills[action.skill].verbs):
                 found += (f'"{deed}" is not a verb of {action.skill} and the thing',)
             reply += [
-                (f'{", " if number else ""}{{"goal": {json.dumps(action.goal)}, "skill": "', False),
-                (action.skill, True), ('", "text": "You try to', False),
+                (f'{" " if number else ""}{json.dumps(thinker.purpose(action.goal))[:-1]}', False),
                 (deed.removeprefix("You try to").removesuffix(f" {self.thing}"), True),
-                (f" {self.thing}", False), (f'{how}"}}', True),
+                (f" {self.thing}", False), (f'{how}",', True),
             ]  # fmt: skip
         yield Example(thinker.prompt("bare", voice, slot, ""), tuple(reply), found)
 
@@ -126,7 +124,7 @@ class _Verdicts(_Lesson):
     def examples(self, skills: Skills) -> Iterator[Example]:
         for action, failed in self.actions:
             using = (it.title for it in skills.values() for verb in it.verbs if f"try to {verb} " in action)
-            skill = next(using, "") if "hoping to" in action else ""
+            skill = next(using, "")
             for name in [failed] if failed else data("agents", "critic")["questions"]:
                 asked = critic.question("bare", name, self.scene, action, skill)
                 yield _verdict(asked, not failed, 2.0 if failed else 2 / 3)
@@ -188,4 +186,4 @@ def _bounds(*given: str) -> Bounds:
 
 
 def _verdict(messages: tuple[Message, ...], yes: bool, share: float) -> Example:
-    return Example(messages, (("Yes" if yes else "No", True),), weight=_VERDICT_WEIGHT * share)
+    return Example(messages, ((" Yes" if yes else " No", True),), weight=_VERDICT_WEIGHT * share)

@@ -9,7 +9,7 @@ from typing import Any
 from tellwright.evals.lessons import Example
 from tellwright.inference.chat import Message, parts
 
-_SIBLINGS = 4  # Examples that share a prefix in one pack. More would be faster, and a pack less varied.
+_SIBLINGS = 6  # Examples that share a prefix in one pack. More would be faster, and a pack less varied.
 
 
 @dataclass(frozen=True)

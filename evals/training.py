@@ -1,8 +1,9 @@
-"""Trains a LoRA adapter for the default model on lessons. Only this module needs torch."""
+"""Trains a LoRA adapter for the base model on lessons. Only this module needs torch."""
 
 import hashlib
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from itertools import repeat
 from pathlib import Path
 from random import Random
 from time import perf_counter
@@ -11,11 +12,11 @@ from typing import Any
 import peft
 import torch
 import transformers
-from safetensors.numpy import save_file
+from safetensors.numpy import load_file, save_file
 
 from tellwright.evals.lessons import Example
 from tellwright.evals.packing import Pack, encode, packs
-from tellwright.inference.files import DEFAULT_MODEL
+from tellwright.inference.files import BASE_MODEL
 
 _RANK = 16
 _SCALE = 2  # The saved matrices include it, so an adapter is applied as weight + B @ A.
@@ -26,27 +27,31 @@ _PACK = 200  # Tokens, at least. Attention costs their square.
 _CHECKPOINT = 10  # Steps.
 
 
-def train(examples: Sequence[Example], epochs: int, adapter: Path, progress: Callable[[str], None]) -> None:
-    """Write `adapter`. The same call resumes an interrupted one."""
+def train(
+    examples: Sequence[Example], start: Path | None, epochs: int, adapter: Path, progress: Callable[[str], None]
+) -> None:
+    """Write `adapter`, going on from the adapter `start`. The same call resumes an interrupted one."""
     torch.manual_seed(0)
     transformers.logging.disable_progress_bar()
-    tokenizer = transformers.AutoTokenizer.from_pretrained(DEFAULT_MODEL)
+    tokenizer = transformers.AutoTokenizer.from_pretrained(BASE_MODEL)
     encoded, chance = [encode(example, tokenizer) for example in examples], Random(0)
     steps = [step for _ in range(epochs) for step in _steps(packs(encoded, _PACK, chance), chance)]
     model = _model()
     weights = {_plain(name): weight for name, weight in model.named_parameters() if weight.requires_grad}
+    for name, values in load_file(start).items() if start else ():
+        weights[name].data.copy_(torch.from_numpy(values) / _scale(name))
     optimiser = torch.optim.AdamW(weights.values(), betas=(0.9, 0.98), weight_decay=0)
 
     checkpoint, done = adapter.with_suffix(".checkpoint"), 0
-    job = hashlib.sha256(repr((encoded, epochs)).encode()).hexdigest()
+    job = hashlib.sha256(repr((encoded, start, epochs)).encode()).hexdigest()
     if checkpoint.exists() and (saved := torch.load(checkpoint, weights_only=True))["job"] == job:
         for name, weight in weights.items():
             weight.data.copy_(saved["weights"][name])
         optimiser.load_state_dict(saved["optimiser"])
         done = saved["done"]
 
-    def learn(pack: Pack) -> tuple[float, Any]:
-        torch.set_num_threads(max(cores // len(step), 1))
+    def learn(pack: Pack, threads: int) -> tuple[float, Any]:
+        torch.set_num_threads(threads)
         loss = _loss(model, pack)
         return loss.item(), torch.autograd.grad(loss, [*weights.values()])
 
@@ -57,7 +62,7 @@ def train(examples: Sequence[Example], epochs: int, adapter: Path, progress: Cal
             number / _WARM_UP, 1, 1.5 * (1.02 - number / len(steps))
         )
         with ThreadPoolExecutor(len(step)) as pool:
-            found, slopes = zip(*pool.map(learn, step), strict=True)
+            found, slopes = zip(*pool.map(learn, step, repeat(max(cores // len(step), 1))), strict=True)
         for weight, *slope in zip(weights.values(), *slopes, strict=True):
             weight.grad = sum(slope)
         tokens += sum(len(pack.tokens) for pack in step)
@@ -91,7 +96,7 @@ def _model() -> Any:
     halves = torch.cuda.is_bf16_supported() if gpu else torch.cpu.get_capabilities().get("avx512_bf16")
     dtype = torch.bfloat16 if halves else torch.float32
     base: Any = transformers.AutoModelForCausalLM.from_pretrained(
-        DEFAULT_MODEL, dtype=dtype, attn_implementation="eager"
+        BASE_MODEL, dtype=dtype, attn_implementation="eager"
     )
     layers = list(range(_FROZEN_LAYERS, base.config.num_hidden_layers))
     kinds = [f"{kind}_proj" for kind in ("q", "k", "v", "o", "gate", "up", "down")]

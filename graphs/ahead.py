@@ -3,11 +3,12 @@
 Prompts and seeds are pure functions of the state, so the real turn asks for the very same replies.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from threading import Thread
 
+from tellwright.agents import critic
 from tellwright.agents.context import Context
 from tellwright.agents.state import TurnState
 from tellwright.graphs.results import Turn
@@ -39,7 +40,7 @@ class Ahead:
         self._caller.cancel.set()
         self._thread.join()
 
-    def _work(self, starts: Iterable[TurnState], context: Context) -> None:
+    def _work(self, starts: Sequence[TurnState], context: Context) -> None:
         with suppress(Cancelled):
             for start in starts:
                 if self._caller.model is None or self._caller.style == "worded":
@@ -50,3 +51,5 @@ class Ahead:
                 finally:
                     for call in (call for step in turn.steps for call in step.calls if not call.error):
                         self._replies[call.request] = call.but(prepared=call.prepared or "ahead")
+            if any(start.memory.keywords for start in starts):
+                critic.threshold(self._caller)  # The first time, it is slow, and an action will need it.

@@ -6,11 +6,16 @@ from collections.abc import Callable, Sequence
 Message = tuple[str, str]  # role, text
 
 # A comment in the chat template of a model that was taught the engine's jobs. A server reports it too.
-TAUGHT = "{# taught by tellwright #}"
+TAUGHT = "{# taught by tellwright, in plain text #}"
 
 
 def parts(messages: Sequence[Message], render: Callable[[list[Message]], str]) -> list[tuple[str, bool]]:
-    """The prompt in pieces, each with whether it is the template's own. That sees only numbered markers."""
+    """The prompt in pieces, each with whether it is the template's own. That sees only numbered markers.
+
+    Messages with no user among them are plain text for the model to go on with, and take no template.
+    """
+    if all(role != "user" for role, _ in messages):
+        return [(text, False) for _, text in messages]
     marked = [(role, f"\ue000{index}\ue000") for index, (role, _) in enumerate(messages)]
     pieces = enumerate(re.split("\ue000([0-9]+)\ue000", render(marked)))
     return [(messages[int(piece)][1], False) if at % 2 else (piece, True) for at, piece in pieces]

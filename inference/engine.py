@@ -26,6 +26,7 @@ _MIN_P = 0.08
 _REPEAT_PENALTY = 2.0  # Taken from the logit of a long word that the reply already has.
 _MAX_THREADS = 8
 _ALL_LAYERS = 999
+_PIECES = 512
 
 Logits = NDArray[np.float32]
 Stop = Callable[[], bool]
@@ -37,6 +38,17 @@ class _Lane:
 
     number: int
     tokens: list[int] = field(default_factory=list)
+
+
+@dataclass
+class _Reply:
+    """A reply in the making."""
+
+    asked: object
+    grammar: Grammar | Free
+    chance: np.random.Generator
+    tokens: list[int] = field(default_factory=list)
+    sampled: list[int] = field(default_factory=list)  # Those of them that the grammar did not fix.
 
 
 class Engine:
@@ -61,6 +73,7 @@ class Engine:
         self._memory: Any = llama_cpp.llama_get_memory(self._llama)
         self._lanes: dict[str, _Lane] = {}
         self._lock = threading.Lock()
+        self._interrupted: _Reply | None = None
         self.context = context
         self.sampled = 0  # Tokens, so far.
         self.vocabulary = Vocabulary(model)
@@ -78,31 +91,48 @@ class Engine:
     def write(
         self, messages: Sequence[Message], gbnf: str, seed: int, temperature: float, limit: int, stop: Stop
     ) -> str:
-        """A reply that follows the grammar, if any. It is cut short after `limit` sampled tokens."""
-        vocabulary = self.vocabulary
-        grammar = Grammar.parse(vocabulary, gbnf) if gbnf else Free()
+        """A reply that follows the grammar, if any. It is cut short after `limit` sampled tokens.
+
+        One that was stopped goes on where it was if it is asked for again, as when the player picks the command
+        that was being worked on ahead.
+        """
+        vocabulary, asked = self.vocabulary, (tuple(messages), gbnf, seed, temperature)
         prompt = vocabulary.conversation(messages)
-        chance = np.random.default_rng(seed)
-        reply: list[int] = []
-        written: list[int] = []
-        forced, finished = grammar.forced()
         with self._lock:
-            lane = self._lane(messages)
-            while not finished and len(written) < limit:
-                fed = self._feed(forced)
-                grammar.accept(fed)
-                reply += fed
-                logits = self._read(lane, prompt + reply, stop)
-                logits[[token for token in written if len(vocabulary.pieces[token]) > 4]] -= _REPEAT_PENALTY
-                token = _sample(logits, grammar, temperature, chance)
-                self.sampled += 1
-                if token in vocabulary.ends:
-                    break
-                grammar.accept([token])
-                reply.append(token)
-                written.append(token)
-                forced, finished = grammar.forced()
-        return (vocabulary.text(reply) + (forced if finished else b"")).decode(errors="replace")
+            reply = self._interrupted
+            if reply and reply.asked == asked:
+                self._interrupted = None
+            else:
+                grammar = Grammar.parse(vocabulary, gbnf) if gbnf else Free()
+                reply = _Reply(asked, grammar, np.random.default_rng(seed))
+            try:
+                ending = self._extend(reply, self._lane(messages), prompt, temperature, limit, stop)
+            except Cancelled:
+                self._interrupted = reply
+                raise
+        return (vocabulary.text(reply.tokens) + ending).decode(errors="replace")
+
+    def _extend(
+        self, reply: _Reply, lane: _Lane, prompt: list[int], temperature: float, limit: int, stop: Stop
+    ) -> bytes:
+        """Adds tokens until only fixed text is left, and gives that."""
+        pieces, grammar = self.vocabulary.pieces, reply.grammar
+        while True:
+            forced, finished = grammar.forced()
+            if finished or len(reply.sampled) >= limit:
+                return forced if finished else b""
+            fed = self._feed(forced)
+            grammar.accept(fed)
+            reply.tokens += fed
+            logits = self._read(lane, prompt + reply.tokens, stop)
+            logits[[token for token in reply.sampled if len(pieces[token]) > 4]] -= _REPEAT_PENALTY
+            token = _sample(logits, grammar, temperature, reply.chance)
+            self.sampled += 1
+            if token in self.vocabulary.ends:
+                return b""
+            grammar.accept([token])
+            reply.tokens.append(token)
+            reply.sampled.append(token)
 
     def _feed(self, forced: bytes) -> list[int]:
         """The tokens of fixed text, up to its last space: the model must choose how a word splits."""
@@ -168,10 +198,13 @@ def _sample(logits: Logits, grammar: Grammar | Free, temperature: float, chance:
 
 
 def _fingerprint(path: Path) -> str:
-    with path.open("rb") as file:  # The last megabytes are weights, so they tell fine-tunes apart.
-        size = file.seek(0, 2)
-        file.seek(max(size - 2**22, 0))
-        return f"{size:x}-{hashlib.sha256(file.read()).hexdigest()[:16]}"
+    """From pieces all through the file, since a fine-tune may change only some of its layers."""
+    digest, size = hashlib.sha256(), path.stat().st_size
+    with path.open("rb") as file:
+        for piece in range(_PIECES):
+            file.seek(size * piece // _PIECES)
+            digest.update(file.read(4096))
+    return f"{size:x}-{digest.hexdigest()[:16]}"
 
 
 def threads() -> int:

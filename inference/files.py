@@ -1,5 +1,6 @@
 """Finds a model's files, and fetches them the first time."""
 
+import hashlib
 import os
 import re
 from collections.abc import Callable
@@ -11,7 +12,9 @@ from platformdirs import user_cache_path
 from tellwright.inference.downloads import hub_file
 from tellwright.inference.errors import ModelError
 
-DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
+BASE_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
+DEFAULT_MODEL = "tellwright-360m"  # The base model with the adapter merged into it.
+ADAPTER = Path(__file__).parent / "data" / "adapter.safetensors"
 
 Progress = Callable[[str], None]
 
@@ -27,6 +30,8 @@ def cache_folder() -> Path:
 
 def gguf_file(reference: str, progress: Progress) -> Path:
     """The GGUF file for a path, `owner/repo/file.gguf`, or the `owner/repo` of a model that we convert."""
+    if reference == DEFAULT_MODEL:
+        return _converted(BASE_MODEL, progress, ADAPTER)
     path = Path(reference).expanduser()
     if path.is_file():
         return path
@@ -49,10 +54,11 @@ def write_gguf(repo: str, adapter: Path | None, target: Path, progress: Progress
     partial.replace(target)
 
 
-def _converted(repo: str, progress: Progress) -> Path:
-    target = cache_folder() / f"{repo.replace('/', '--')}.Q8_0.gguf"
+def _converted(repo: str, progress: Progress, adapter: Path | None = None) -> Path:
+    taught = f".{hashlib.sha256(adapter.read_bytes()).hexdigest()[:12]}" if adapter else ""
+    target = cache_folder() / f"{repo.replace('/', '--')}{taught}.Q8_0.gguf"
     if not target.exists():
         with FileLock(target.with_suffix(".lock")):
             if not target.exists():
-                write_gguf(repo, None, target, progress)
+                write_gguf(repo, adapter, target, progress)
     return target

@@ -1,14 +1,15 @@
 """Measures the figures in docs/figures.md.
 
-Usage: uv run python scripts/measure.py gate|forest|thoughts
+Usage: uv run python scripts/measure.py gate|forest|thoughts FOLDER
 """
 
 import json
 import sys
 import tomllib
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from random import Random
-from statistics import mean, median
+from statistics import median
 from tempfile import TemporaryDirectory
 
 from langchain_core.language_models import BaseChatModel
@@ -24,6 +25,7 @@ from tellwright.evals.suites.report import Report
 from tellwright.inference.files import DEFAULT_MODEL
 from tellwright.inference.local import load_model
 from tellwright.rules.explore import outcomes
+from tellwright.rules.memory import Proposal
 from tellwright.rules.view import View
 
 WALKTHROUGHS = Path(__file__).parent.parent / "tests" / "walkthroughs"
@@ -60,36 +62,39 @@ def forest() -> None:
     )
 
 
-def thoughts() -> None:
-    """Ten runs of twenty thoughts. Transcripts and the critic's scores go to standard error."""
-    model, game = load_model(DEFAULT_MODEL, print), load_game("forest")
-    story, caller = Story(game, skill_bank()), Caller(model, print)
-    threshold, failed, legal = critic.threshold(caller) or 0, [], []
-    with TemporaryDirectory() as folder:
-        for seed in range(100, 110):
-            with play(Path(folder), "forest", model, seed) as run:
-                turn, chance, count = run.begin(), Random(seed), 0
-                while count < 20 and not turn.ended:
-                    command = _pondering(turn, chance)
-                    turn = run.send(command)
-                    print(f"> {command}\n{turn.text}", file=sys.stderr)
-                    if not (command.startswith("think") and turn.status == "ok" and run.record):
-                        continue
-                    view, count = View(story, run.record.world), count + 1
-                    for action in (
-                        it for it in run.record.memory.actions if it.keyword == run.record.memory.thing
-                    ):
-                        scene = critic.setting(view, action.keyword)
-                        score = critic.score(critic.answer(caller, scene, action.text, action.skill) or {})
-                        failed.append(score < threshold)
-                        aimed = action.humor in view.world.humors or action.outcome in outcomes(
-                            view, action.keyword
-                        )
-                        legal.append(aimed and action.skill in [it.title for it in view.skills("action")])
-                        case = {"scene": scene, "action": action.text, "skill": action.skill, "score": score}
-                        print(json.dumps(case), file=sys.stderr)
-        report("forest", Path(folder))
-    print(f"Of {len(legal)} actions, {sum(legal)} are legal and {mean(failed):.1%} fail at the critic.")
+def thoughts(kept: str) -> None:
+    """Ten runs of twenty thoughts. It skips the runs that `kept` has, so two processes can share the work."""
+    model, folder = load_model(DEFAULT_MODEL, print), Path(kept)
+    folder.mkdir(exist_ok=True)
+    for seed in range(100, 110):
+        if not (folder / f"{seed}.jsonl").exists():
+            with play(folder, "forest", model, seed) as run:
+                found = [*_offered(run, Random(seed), Caller(model, print))]
+            (folder / f"{seed}.json").write_text(json.dumps(found))
+    actions = [action for path in folder.glob("*.json") for action in json.loads(path.read_text())]
+    report("forest", folder)
+    legal, failed = (sum(action[key] for action in actions) for key in ("legal", "failed"))
+    print(f"Of {len(actions)} actions, {legal} are legal and {failed} fail at the critic.")
+
+
+def _offered(run: Playthrough, chance: Random, caller: Caller) -> Iterator[dict[str, object]]:
+    """The actions of twenty thoughts, each with the critic's verdict."""
+    story, threshold = Story(load_game("forest"), skill_bank()), critic.threshold(caller) or 0
+    turn, count = run.begin(), 0
+    while count < 20 and not turn.ended:
+        command = _pondering(turn, chance)
+        turn = run.send(command)
+        if not (command.startswith("think") and turn.status == "ok" and run.record):
+            continue
+        view, count = View(story, run.record.world), count + 1
+        gated = {step.node: step.update for step in run.record.steps}["gate"]
+        for action in map(Proposal.model_validate, gated["proposals"]):
+            scene = critic.setting(view, action.keyword)
+            score = critic.score(critic.answer(caller, scene, action.text, action.skill) or {})
+            aimed = action.humor in view.world.humors or action.outcome in outcomes(view, action.keyword)
+            legal = aimed and action.skill in [it.title for it in view.skills("action")]
+            case = {"scene": scene, "action": action.text, "skill": action.skill}
+            yield {**case, "legal": legal, "score": score, "failed": score < threshold}
 
 
 def _pondering(turn: Turn, chance: Random) -> str:
@@ -101,4 +106,5 @@ def _pondering(turn: Turn, chance: Random) -> str:
 
 
 if __name__ == "__main__":
-    {it.__name__: it for it in (gate, forest, thoughts)}[sys.argv[1]]()
+    measures: dict[str, Callable[..., None]] = {"gate": gate, "forest": forest, "thoughts": thoughts}
+    measures[sys.argv[1]](*sys.argv[2:])

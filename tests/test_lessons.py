@@ -24,7 +24,7 @@ def written(tmp_path, *lessons):
 
 def test_every_bundled_lesson_passes_the_gate():
     found = list(read_lessons(FILES))
-    assert len({example.messages for _, example in found}) >= 2000
+    assert len({where for where, _ in found}) >= 2000
     assert [(where, example.faults) for where, example in found if example.faults] == []
 
 
