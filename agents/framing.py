@@ -43,7 +43,11 @@ class Framer:
         [lead] = frames.choose(leads, values, given.memory.frames, given.chance)
         noticing = bool(recipe.sensory_beats) and given.chance.random() < 0.5
         tails = attempt["noticing" if noticing else "body"]
-        patterns = {"frames": [lead + tail for tail in tails], "short": [f"{lead},"], "templates": [f"{lead}."]}
+        patterns = {
+            "frames": [lead + tail for tail in tails],
+            "short": [f"{lead},"],
+            "templates": [f"{lead}."],
+        }
         if noticing:
             slot = self._slot("action", patterns, recipe, view, values, action=recipe.act)
         else:
@@ -116,7 +120,9 @@ class Framer:
             notes=notes,
             frames=tuple(frames.fill(pattern, values) for pattern in opening),
             brief=Brief(
-                notes=frames.brief_notes({**labelled, "tone": tone, "rule": recipe.restrictions}, owner, evidence),
+                notes=frames.brief_notes(
+                    {**labelled, "tone": tone, "rule": recipe.restrictions}, owner, evidence
+                ),
                 frames=tuple(frames.fill(pattern, values) for pattern in short),
             ),
             made_from=tuple(filter(None, (opening[0], short[0], *template, detail))),

@@ -49,7 +49,7 @@ def request(style: Style, skill: Skill, slot: Slot, tries: int, seed: int) -> Re
         grammar=gbnf.grammar(voices.speech(frame, voices.named(slot)), *voices.SPEECH),
         seed=seed,
         temperature=_TEMPERATURE,
-        max_tokens=40,
+        max_tokens=48,
     )
 
 

@@ -159,7 +159,8 @@ def _fitting_item(given: Ingredients) -> str:
 
 
 def _tone(view: View, subject: Entity | None, persona: str | None) -> str:
-    wider = (view.scene, view.location, view.chapter.act, view.story.game)
+    region = next((it for it in view.chapter.act.regions if it.title == view.scene.region), None)
+    wider = (view.scene, view.location, region, view.chapter.act, view.story.game)
     prompts = (persona, *(entity.prompt for entity in (subject, *wider) if entity))
     return next(filter(None, prompts), "")
 

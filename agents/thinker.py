@@ -26,7 +26,7 @@ from tellwright.stores.records import Request, Style
 _SHORTLIST = 6  # The grammar has a rule for each set of skills that may have been used so far.
 _OPENING = "You try to "
 # Only a manner may follow the keyword. Given more rope, a small model adds things and results.
-_HOW = 'how ::= (" with" | " without" | " very" | " in one" | " like" | " as " adverb " as") word+ "."'
+_HOW = 'how ::= (" with" | " without" | " very" | " in one" | " like" | " as " adverb " as") word{1,7} "."'
 
 
 class _Reply(BaseModel):
@@ -54,7 +54,7 @@ def think(state: TurnState, context: Context) -> Drafted:
         grammar=_grammar(frame, said, [*actions.values()], skills, name),
         seed=context.wording(state, "think", tries).getrandbits(32),
         temperature=0.4,
-        max_tokens=40 + 18 * len(actions),
+        max_tokens=56 + 18 * len(actions),
     )
     text = context.caller.write(request)
     try:
@@ -107,7 +107,7 @@ def purpose(goal: str) -> str:
 def _draft(at: int, aim: Proposal, action: str, skills: Sequence[Skill], name: str) -> Draft:
     """Only one of the verbs of a skill on offer makes a draft."""
     said = action.removeprefix(f"{purpose(aim.goal)} ").rstrip(".")
-    for skill, deed in ((skill, f"{verb} {name}") for skill in skills for verb in skill.verbs):
+    for skill, deed in ((it, f"{verb} {name}") for it in skills for verb in it.verbs):
         if said.startswith(deed):
             ending = Span(source="template", text=_ending(aim))
             spans = (*framed(f"{_OPENING}{deed}", f"{_OPENING}{said}"), ending)

@@ -15,16 +15,17 @@ from tellwright.rules.words import capital, sentences, stems
 from tellwright.stores.records import Style
 
 _BLANK = "{thing}"
+_ARTICLE = re.compile(r"(?i)\b(the|an?) (?=\{thing\})")  # The name brings its own.
 
-SPEECH = ("""sentence ::= " " [A-Z] [a-z']* (","? word){2,} [.!?]""", gbnf.WORD)
+SPEECH = ("""sentence ::= " " [A-Z] [a-z']* (","? word){2,17} [.!?]""", gbnf.WORD)
 
 
 def speech(frame: str, name: str) -> str:
     """A grammar for one more sentence after the frame or, with none, for one or two about the named thing."""
     if frame:
         return f"{gbnf.literal(frame)} sentence"
-    before = f"""[A-Z] [a-z']* (","? word)* ","? {gbnf.literal(f" {name}")}"""
-    return f"""({gbnf.literal(capital(name))} | {before}) "'s"? (","? word)* [.!?] sentence?"""
+    before = f"""[A-Z] [a-z']* (","? word){{0,8}} ","? {gbnf.literal(f" {name}")}"""
+    return f"""({gbnf.literal(capital(name))} | {before}) "'s"? (","? word){{0,12}} [.!?] sentence?"""
 
 
 def persona(style: Style, skill: Skill, job: str) -> str:
@@ -37,7 +38,7 @@ def persona(style: Style, skill: Skill, job: str) -> str:
 
 def sample(skill: Skill, number: int, name: str) -> str:
     """One of the voice's sample lines, about the named thing."""
-    text = skill.samples[number % len(skill.samples)]
+    text = _ARTICLE.sub("", skill.samples[number % len(skill.samples)])
     return capital((text if _BLANK in text else f"Consider {_BLANK}. {text}").replace(_BLANK, name))
 
 
@@ -54,7 +55,14 @@ def examples(skill: Skill, slot: Slot, frame: str) -> list[tuple[str, str]]:
 
 
 def voice_slot(
-    style: Style, writer: Writer, view: View, memory: Memory, skill: Skill, thing: Thing, chance: Random, aim: str = ""
+    style: Style,
+    writer: Writer,
+    view: View,
+    memory: Memory,
+    skill: Skill,
+    thing: Thing,
+    chance: Random,
+    aim: str = "",
 ) -> Slot:
     """An observation, or a thought with its `aim`. For a model that was not taught, a sample opens it."""
     kind: Kind = "thought" if writer == "think" else "observation"

@@ -162,4 +162,13 @@ def search(game: str, query: str, as_json: bool, limit: int) -> None:
             say(f"{score:.3f}  {name}  {' '.join(found[name].content.split())}")
 
 
-COMMANDS = (check, playtest, draw, schema, new, sample, chunks, search)
+@click.command()
+def skills() -> None:
+    """List the bundled skills, each with its functions."""
+    from tellwright.content.bank import skill_bank
+
+    for skill in sorted(skill_bank(), key=lambda skill: (skill.functions, skill.title)):
+        say(f"{skill.title} ({', '.join(skill.functions)}): {skill.summary}")
+
+
+COMMANDS = (check, playtest, draw, schema, new, skills, sample, chunks, search)

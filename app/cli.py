@@ -16,14 +16,21 @@ def main() -> None:
     for stream, encoding in ((sys.stdin, "utf-8-sig"), (sys.stdout, "utf-8"), (sys.stderr, "utf-8")):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else encoding, errors="replace")
-    if file := os.environ.get("TELLWRIGHT_LOG"):
-        logging.getLogger("tellwright").addHandler(logging.FileHandler(file, encoding="utf-8", delay=True))
-        logging.getLogger("tellwright").setLevel(logging.DEBUG)
     try:
+        if file := os.environ.get("TELLWRIGHT_LOG"):
+            _log_to(file)
         cli()
     except TellwrightError as error:
         notify(str(error))
         sys.exit(1)
+
+
+def _log_to(file: str) -> None:
+    try:
+        logging.getLogger("tellwright").addHandler(logging.FileHandler(file, encoding="utf-8"))
+    except OSError as error:
+        raise TellwrightError(f"TELLWRIGHT_LOG: cannot write {file}: {error.strerror}") from None
+    logging.getLogger("tellwright").setLevel(logging.DEBUG)
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})

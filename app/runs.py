@@ -23,10 +23,10 @@ def trace(run: Path | None, turn: int | None, as_json: bool, html: bool) -> None
     with read_run(run or latest_run()) as log:
         first = log.turn_at(turn or 0)
         turns = log.history() if turn is None else iter([first])
-        if html and log.header:
+        if html:
             from tellwright.console.page import page
 
-            click.echo(page(str(log.header.game.get("title")), [*turns]))
+            click.echo(page(log.title, [*turns]))
         for played in turns:
             if as_json:
                 click.echo(json.dumps({"turn": played.memory.tick, **played.model_dump(mode="json")}))
@@ -103,11 +103,10 @@ def runs() -> None:
     for path in saved_runs():
         try:
             with read_run(path) as log:
-                if log.header and log.head is not None:
+                if log.head is not None:
                     last, when = log.turn(log.head), datetime.fromtimestamp(path.stat().st_mtime)
                     where = "ended" if last.world.ended else last.world.scene
-                    title = log.header.game.get("title")
-                    say(f"{when:%Y-%m-%d %H:%M}  {title}, turn {last.memory.tick}, {where}  {path}")
+                    say(f"{when:%Y-%m-%d %H:%M}  {log.title}, turn {last.memory.tick}, {where}  {path}")
         except TellwrightError as error:
             notify(str(error))
     if not saved_runs():

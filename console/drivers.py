@@ -41,7 +41,7 @@ def play_plain(run: Playthrough, *, stepping: bool = False) -> None:
                 raise
             _say("\nCancelled.")
             continue
-        moved = turn.turn != earlier.turn or turn.blocks[0].kind not in ("info", "refusal")
+        moved = turn.turn != earlier.turn or not any(it.kind in ("info", "refusal") for it in turn.blocks[:1])
         if moved or earlier.asks or turn.asks:
             _say(menu(turn, _width()))
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from difflib import get_close_matches
 from typing import Literal
 
 from tellwright.content.errors import TellwrightError
@@ -31,13 +30,3 @@ class GameError(TellwrightError):
     def __init__(self, faults: Iterable[Fault]) -> None:
         self.faults = tuple(faults)
         super().__init__("\n".join(map(str, self.faults)))
-
-
-def nearest(word: str, choices: Iterable[str], cutoff: float = 0.75) -> str | None:
-    """The choice that `word` was most likely meant to be."""
-    folded = {choice.strip().casefold(): choice for choice in choices}
-    word = word.strip().casefold()
-    if word in folded:
-        return folded[word]
-    close = get_close_matches(word, folded, n=1, cutoff=cutoff)
-    return folded[close[0]] if close else None

@@ -4,9 +4,10 @@ from collections.abc import Collection, Iterable
 
 from tellwright.content import schema, vocabulary
 from tellwright.content.bank import skill_bank
-from tellwright.content.faults import KeyPath, nearest
+from tellwright.content.faults import KeyPath
 from tellwright.content.reach import warn_of_the_unreachable
 from tellwright.content.reader import BLANK, Reader
+from tellwright.content.spelling import nearest
 from tellwright.content.story import Chapter, Story, slug
 from tellwright.content.table import Kind, Table
 from tellwright.content.walk import references, tables
@@ -147,7 +148,7 @@ class _Checker:
         known = [self.story.skills[skill.name] for skill in persona.skills if skill.name in self.story.skills]
         lacking = {"observation", "thinking", "action"} - {use for skill in known for use in skill.functions}
         if scene.outcomes and lacking and persona.rolled_skills < len(lacking):
-            need = f"the player needs a skill for {' and '.join(sorted(lacking))} to explore here"
+            need = f"the player needs a skill for {' and for '.join(sorted(lacking))} to explore here"
             self.note(scene, ("outcomes",), f"{need}; add player_persona.skills, or rolled_skills = 6")
 
     def thing(self, thing: schema.Thing, chapter: Chapter) -> None:

@@ -10,10 +10,11 @@ from typing import Any
 import tomli
 
 from tellwright.content.errors import TellwrightError
-from tellwright.content.faults import Fault, GameError, nearest
+from tellwright.content.faults import Fault, GameError
 from tellwright.content.lint import lint
 from tellwright.content.reader import MAX_DEPTH, Reader, TooDeep
 from tellwright.content.schema import Game
+from tellwright.content.spelling import nearest
 
 DEFAULT_GAME = "tower"
 MAX_BYTES = 16 * 2**20

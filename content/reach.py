@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 from tellwright.content import vocabulary
-from tellwright.content.faults import nearest
 from tellwright.content.reader import Reader
 from tellwright.content.schema import Option, Scene, ThingAction
+from tellwright.content.spelling import nearest
 from tellwright.content.story import Chapter, Story
 from tellwright.content.table import Table
 from tellwright.content.walk import tables

@@ -8,8 +8,9 @@ from pydantic import ValidationError
 from pydantic.fields import FieldInfo
 from pydantic_core import ErrorDetails
 
-from tellwright.content.faults import Fault, KeyPath, Severity, nearest
+from tellwright.content.faults import Fault, KeyPath, Severity
 from tellwright.content.positions import Positions
+from tellwright.content.spelling import nearest
 from tellwright.content.table import Table
 
 BLANK = "\0"  # Stands in for text that was missing or unusable. The lint passes over it.

@@ -1,1 +1,1 @@
-"""Bots and measurements."""
+"""What measures, proves and teaches: evals, bots, the state search, the benchmark and training."""

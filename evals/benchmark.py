@@ -25,7 +25,7 @@ from tellwright.graphs.results import Turn
 from tellwright.inference.files import gguf_file
 from tellwright.inference.local import LocalModel, load_model
 from tellwright.rules.view import View
-from tellwright.stores.records import Call, Played
+from tellwright.stores.records import Played
 
 Figures = dict[str, float]
 
@@ -42,12 +42,8 @@ class _Timed:
     view: View
 
     @property
-    def calls(self) -> list[Call]:
-        return [call for step in self.played.steps for call in step.calls]
-
-    @property
     def slots(self) -> Counter[str]:
-        verdicts = {step.node: step.update for step in self.played.steps}.get("gate", {}).get("verdicts", ())
+        verdicts = self.played.updates.get("gate", {}).get("verdicts", ())
         return Counter(verdict["result"] for verdict in verdicts if verdict["result"] != "retry")
 
 
@@ -103,7 +99,7 @@ class Bench:
     def grammar(self) -> Figures:
         """Real requests with their grammars and with none, each after its prompt has been read."""
         engine, seconds, tokens = self._model.engine, [0.0, 0.0], [0, 0]
-        calls = (call for it in self._play("tower", wanderer) for call in it.calls if call.text)
+        calls = (call for it in self._play("tower", wanderer) for call in it.played.calls if call.text)
         for asked in (call.request for call in islice(calls, self.turns)):
             for arm, gbnf in enumerate((asked.grammar, "")):
                 engine.write(asked.messages, gbnf, asked.seed, asked.temperature, 1, bool)
@@ -162,7 +158,7 @@ class Bench:
         return Baseline(gguf_file(self.reference, self.notify), threads())
 
     def _narrate(self, it: _Timed) -> Reply:
-        recipes = {step.node: step.update for step in it.played.steps}.get("recipe", {}).get("recipes", [{}])
+        recipes = it.played.updates.get("recipe", {}).get("recipes", [{}])
         action, result = (
             recipes[0].get(key, "") if recipes else "" for key in ("action_sentence", "result_sentence")
         )
@@ -204,7 +200,10 @@ class Bench:
             replies.append(theirs(it))
             seconds.append(perf_counter() - start)
             turns.append(it)
-        slots, calls = sum((it.slots for it in turns), Counter()), [call for it in turns for call in it.calls]
+        slots, calls = (
+            sum((it.slots for it in turns), Counter()),
+            [call for it in turns for call in it.played.calls],
+        )
         vocabulary, waits = self._model.engine.vocabulary, [it.seconds for it in turns]
         return {
             "times_faster": summary(seconds) / summary(waits),

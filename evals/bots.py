@@ -20,7 +20,7 @@ def wanderer(turn: Turn, chance: Random) -> str:
         return f"act {chance.randint(1, len(turn.actions))}"
     offered = [str(number) for number, option in enumerate(turn.options, 1) if not option.locked]
     offered += [f"go {way}" for way in turn.exits]
-    offered += [f"think {it.word} with {chance.choice(it.skills)}" for it in turn.keywords]
+    offered += [f"think {it.word} with {chance.choice(it.skills)}" for it in turn.keywords if it.skills]
     if not offered or chance.random() < 0.2:
         return chance.choice(("look", "look", "look", "travel"))
     return chance.choice(offered)

@@ -28,14 +28,22 @@ _CHECKPOINT = 10  # Steps.
 
 
 def train(
-    examples: Sequence[Example], start: Path | None, epochs: int, adapter: Path, progress: Callable[[str], None]
+    stages: Sequence[Sequence[Example]],
+    start: Path | None,
+    epochs: int,
+    adapter: Path,
+    progress: Callable[[str], None],
 ) -> None:
-    """Write `adapter`, going on from the adapter `start`. The same call resumes an interrupted one."""
+    """Write `adapter`, going on from the adapter `start`. The same call resumes an interrupted one.
+
+    The stages are taught in order, and the last sets the style.
+    """
     torch.manual_seed(0)
     transformers.logging.disable_progress_bar()
     tokenizer = transformers.AutoTokenizer.from_pretrained(BASE_MODEL)
-    encoded, chance = [encode(example, tokenizer) for example in examples], Random(0)
-    steps = [step for _ in range(epochs) for step in _steps(packs(encoded, _PACK, chance), chance)]
+    encoded, chance = [[encode(example, tokenizer) for example in stage] for stage in stages], Random(0)
+    passes = (packs(stage, _PACK, chance) for stage in encoded for _ in range(epochs))
+    steps = [step for packed in passes for step in _steps(packed, chance)]
     model = _model()
     weights = {_plain(name): weight for name, weight in model.named_parameters() if weight.requires_grad}
     for name, values in load_file(start).items() if start else ():

@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from tellwright.content.bank import skill_bank
+from tellwright.content.errors import TellwrightError
 from tellwright.content.loader import DEFAULT_GAME, load_game, stored_game
 from tellwright.content.schema import Game, Skill
 from tellwright.content.story import Story
@@ -31,7 +32,7 @@ def open_run(
     log = file.log
     if log.header is None or log.setup is None:
         story = Story(game or load_game(DEFAULT_GAME), skill_bank())
-        seed, settings = secrets.randbelow(2**32) if seed is None else seed, Settings(**changes)
+        seed, settings = secrets.randbelow(2**32) if seed is None else seed, _settings(changes)
         first_world(story, seed, settings.scene)  # A scene that isn't there is refused before any is written.
         file.append(
             Header(
@@ -45,11 +46,11 @@ def open_run(
         raise RunError(f"{log.path} has already begun. Only a new run can start in another scene.")
     if seed not in (None, log.header.seed):
         notify(f"This run keeps its own seed, {log.header.seed}.")
-    seed, settings = log.header.seed, Settings(**log.setup.settings.model_dump() | changes)
+    seed, settings = log.header.seed, _settings(log.setup.settings.model_dump() | changes)
     story = story_of(log, log.setup, game)
     if log.head is not None and (lost := missing(story, log.turn(log.head).world)):
         raise RunError(
-            f'{log.path} is a run of "{(log.setup.game or {}).get("title")}" that needs {lost}, which this '
+            f'{log.path} is a run of "{log.title}" that needs {lost}, which this '
             "game does not have. The save is untouched: name no game, and it resumes with its own."
         )
     if log.torn:
@@ -72,6 +73,14 @@ def story_of(log: RunLog, setup: Setup, game: Game | None) -> Story:
     except ValidationError:
         raise RunError(f"{log.path} has a damaged skill. The file was left as it is.") from None
     return Story(game or stored_game(setup.game or {}, log.path), bank)
+
+
+def _settings(asked: dict[str, Any]) -> Settings:
+    try:
+        return Settings(**asked)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise TellwrightError(f"{fault['loc'][0]}: {fault['msg']}") from None
 
 
 def _dump(table: Game | Skill) -> dict[str, Any]:

@@ -39,7 +39,7 @@ class _RecordedCaller(Caller):
     def __init__(self, played: Played) -> None:
         super().__init__(None, print)
         self.style_used = played.prompts
-        self._replies = [call for step in played.steps for call in step.calls]
+        self._replies = played.calls
         judged = (step.update.get("judgement") for step in played.steps)
         self.threshold = next((judgement["threshold"] for judgement in judged if judgement), None)
 

@@ -6,7 +6,7 @@ from typing import Any
 from tellwright.agents.context import Context
 from tellwright.agents.state import TurnState
 from tellwright.content.errors import TellwrightError
-from tellwright.content.faults import nearest
+from tellwright.content.spelling import nearest
 from tellwright.content.story import Story
 from tellwright.rules.avatar import new_world
 from tellwright.rules.fit import refitted
@@ -42,7 +42,7 @@ def after(context: Context, parent: Played | None, command: str | None) -> TurnS
 
 def again(context: Context, parent: Played | None, played: Played, take: int) -> tuple[TurnState, Kept]:
     """With the decisions and proposals that it had."""
-    updates = {step.node: step.update for step in played.steps}
+    updates = played.updates
     proposals = tuple(map(Proposal.model_validate, updates.get("gate", {}).get("proposals", ())))
     state = replace(
         after(context, parent, played.command), asked=played.asked, take=take, proposals=proposals

@@ -93,8 +93,8 @@ class Engine:
     ) -> str:
         """A reply that follows the grammar, if any. It is cut short after `limit` sampled tokens.
 
-        One that was stopped goes on where it was if it is asked for again, as when the player picks the command
-        that was being worked on ahead.
+        One that was stopped goes on where it was if it is asked for again, as when the player picks the
+        command that was being worked on ahead.
         """
         vocabulary, asked = self.vocabulary, (tuple(messages), gbnf, seed, temperature)
         prompt = vocabulary.conversation(messages)

@@ -25,8 +25,8 @@ def keywords(view: View) -> list[Thing]:
 
 def outcomes(view: View, keyword: str) -> dict[str, Outcome]:
     """The outcomes that a keyword can lead to now, by key."""
-    linked = {view.key(o.goal, o.text): o for o in view.scene.outcomes if keyword in o.keywords}
-    return {key: outcome for key, outcome in linked.items() if view.allows(outcome, key)}
+    linked = ((view.key(o.goal, o.text), o) for o in view.scene.outcomes if keyword in o.keywords)
+    return {key: outcome for key, outcome in linked if view.allows(outcome, key)}
 
 
 def observations(view: View, noticed: Sequence[str], chance: Random) -> list[tuple[Skill, Thing]]:
@@ -109,11 +109,11 @@ def take_action(view: View, action: Proposal) -> Plan:
 
 def penalties(view: View, keyword: str) -> list[Branch]:
     """What a failed action on this keyword may cost: the scene's penalties, or else the act's."""
-    own = {view.key(penalty.text): penalty for penalty in view.scene.penalties}
-    shared = {penalty.text: penalty for penalty in view.chapter.act.penalties}
+    own = [(view.key(penalty.text), penalty) for penalty in view.scene.penalties]
+    shared = [(penalty.text, penalty) for penalty in view.chapter.act.penalties]
     for group in (own, shared):
-        fitting = {key: p for key, p in group.items() if keyword in (p.keywords or [keyword])}
-        if found := [_branch(penalty, key) for key, penalty in fitting.items() if view.allows(penalty, key)]:
+        fitting = [(key, p) for key, p in group if keyword in (p.keywords or [keyword])]
+        if found := [_branch(penalty, key) for key, penalty in fitting if view.allows(penalty, key)]:
             return found
     return []
 

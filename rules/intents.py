@@ -58,6 +58,7 @@ class Plan(Value):
     thing: str | None = None
     character: str | None = None
     topic: str | None = None
+    deflected: bool = False  # Whether the character had no answer on that topic.
     test: Test | None = None
     success: Branch = Branch()
     failure: Branch = Branch()

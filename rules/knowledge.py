@@ -1,7 +1,5 @@
 """What the player may know. Nothing else is ever retrieved for a prompt or an answer."""
 
-from itertools import islice
-
 from tellwright.content.schema import Entity, Persona
 from tellwright.rules.view import View
 
@@ -20,8 +18,8 @@ def known(view: View, latest: int | None = None) -> list[Entity | Persona]:
     met: list[Entity | Persona] = [*at_hand(view), story.game, *filter(None, [story.game.player_persona])]
     for act, titles in view.world.scenes.items():
         chapter = story.chapters.get(act, view.chapter)
-        found = islice(reversed(titles), latest) if act in story.chapters else ()
-        for scene in filter(None, map(chapter.scenes.get, reversed([*found]))):
+        found = [*titles][-(latest or 0) :] if act in story.chapters else []
+        for scene in filter(None, map(chapter.scenes.get, found)):
             met += [scene, *(chapter.characters[title] for title in scene.characters_present)]
             met += [chapter.locations[scene.location]] if scene.location else []
     return list({id(entity): entity for entity in met}.values())

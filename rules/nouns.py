@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TypeVar
 
-from tellwright.content.faults import nearest
 from tellwright.content.packaged import data
 from tellwright.content.schema import Character, Thing
+from tellwright.content.spelling import nearest
 from tellwright.rules.memory import Memory
 from tellwright.rules.view import View
 from tellwright.rules.words import Words, gist, lexicon, sentences, singulars, stem, stems, telling, words

@@ -10,7 +10,7 @@ from tellwright.rules.checks import Test, against
 from tellwright.rules.intents import Plan, Reply, branches, locked
 from tellwright.rules.nouns import named_in, respell
 from tellwright.rules.view import View
-from tellwright.rules.words import Words, lexicon, stem, telling, words
+from tellwright.rules.words import Words, lexicon, plain, stem, telling, words
 
 
 def check_for(view: View, option: Option) -> Test | None:
@@ -76,7 +76,7 @@ def meant(view: View, typed: Words, rival: Plan | None) -> list[Option]:
 
 def _senses(view: View, phrase: Words) -> list[str]:
     """The telling words as stems, with an opening verb's synonyms made one."""
-    own = view.story.game.synonyms
+    own = {plain(word): meaning for word, meaning in view.story.game.synonyms.items()}
     phrase = tuple(word for typed in phrase for word in words(own.get(typed, typed)))
     for length in (2, 1):
         if verb := _built_in().get(phrase[:length]):

@@ -3,13 +3,15 @@
 from collections.abc import Mapping
 
 from tellwright.content.schema import Thing
+from tellwright.rules.verbs import action_key
 from tellwright.rules.view import View
 from tellwright.rules.words import capital
 
 
 def verbs_of(view: View, thing: Thing) -> list[str]:
     """What the player is told that a thing is for. A hidden action stays a secret."""
-    listed = (action for action in thing.actions if action.locked_reason or view.holds(action.requires))
+    unspent = (action for action in thing.actions if not view.spent(action, action_key(thing, action)))
+    listed = (action for action in unspent if action.locked_reason or view.holds(action.requires))
     return list(dict.fromkeys((*thing.verbs, *(action.verbs[0] for action in listed))))
 
 
@@ -60,6 +62,6 @@ def help_text(view: View) -> str:
             "Where there are keywords:",
             "  think KEYWORD, or think KEYWORD with SKILL, for some actions",
             "  act N to take one, or try YOUR OWN IDEA on KEYWORD",
-            "  look to notice more, travel to go elsewhere",
+            "  look to notice more" + (", travel to go elsewhere" if view.chapter.act.regions else ""),
         ]
     return "\n".join([*lines, "At any time: inv, me, undo, retry (the same turn in new words), help, quit"])

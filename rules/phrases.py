@@ -10,7 +10,7 @@ from tellwright.rules.memory import Memory
 from tellwright.rules.nouns import Noun, Scenery, called, entities, find, matching, respell
 from tellwright.rules.panels import verbs_of
 from tellwright.rules.view import View
-from tellwright.rules.words import Words, capital, listing, telling, words
+from tellwright.rules.words import Words, capital, listing, plain, telling, words
 
 _NOT_HERE = "That isn't here."
 
@@ -20,15 +20,15 @@ class Phrases:
         self.view, self.memory = view, memory
         self.parser = data("rules", "parser")
         attributes = reversed(view.story.attributes.values())
-        self.contests = {_plain(verb): attribute.name for attribute in attributes for verb in attribute.verbs}
+        self.contests = {plain(verb): attribute.name for attribute in attributes for verb in attribute.verbs}
         self.built_in = {
             other: verb for verb, others in self.parser["verbs"].items() for other in (verb, *others)
         }
-        self.synonyms = {_plain(word): _plain(meaning) for word, meaning in view.story.game.synonyms.items()}
+        self.synonyms = {plain(word): plain(meaning) for word, meaning in view.story.game.synonyms.items()}
         own = (
             verb for t in view.things for group in (t.verbs, *(a.verbs for a in t.actions)) for verb in group
         )
-        self.verbs = {*self.contests, *self.built_in, *self.synonyms, *map(_plain, own)}
+        self.verbs = {*self.contests, *self.built_in, *self.synonyms, *map(plain, own)}
 
     def read(self, typed: Words) -> Intent:
         if len(ways := self._exits(typed, whole=True)) == 1:
@@ -84,7 +84,7 @@ class Phrases:
         for thing in (target, other):
             if (
                 isinstance(thing, Thing)
-                and verb in map(_plain, thing.verbs)
+                and verb in map(plain, thing.verbs)
                 and not self._suits(built_in, thing)
             ):
                 return verbs.idle_use(self.view, thing)
@@ -127,10 +127,10 @@ class Phrases:
                 else self._go(())
             )
         fitting: list[Thing | Character] = []
-        if verb in self.contests or built_in in ("ask", "examine"):
+        if {*senses} & {*self.contests} or built_in in ("ask", "examine"):
             fitting += view.characters
         for thing in view.things:
-            listed = {*senses} & {*map(_plain, verbs_of(view, thing))}
+            listed = {*senses} & {*map(plain, verbs_of(view, thing))}
             act = verbs.ON_THINGS.get(built_in)
             if listed or built_in == "examine" or (act and isinstance(act(view, thing, None), Plan)):
                 fitting.append(thing)
@@ -222,7 +222,3 @@ class Phrases:
         if not said:
             return question(f"Ask {name} about what?", {}, stem=f"ask {listener.title} about")
         return Talk(character=listener.title, words=said)
-
-
-def _plain(text: str) -> str:
-    return " ".join(words(text))

@@ -32,7 +32,7 @@ def resolve(
         world = world.but(rolls=world.rolls + 1)
     if branch.spends:
         world = world.but(used=added(world.used, branch.spends))
-    if plan.topic in story.topics:
+    if plan.topic in story.topics and not plan.deflected:
         world = world.but(asked=counted(world.asked, plan.topic or ""))
     journey = _Journey(story, world, seed, pick, list(branch.blocks))
     move = journey.apply(branch.effects)
@@ -43,6 +43,8 @@ def resolve(
         move = journey.begin_act(world.act, world.scene)
     elif move == v.Go(go=world.scene):
         move = None
+        if plan.kind == "go" and not journey.told:
+            journey.told.append(templated("outcome", "You end up where you began."))
     while not journey.world.ended and (move := move or _forced(View(story, journey.world))):
         move = journey.follow(move)
     if not journey.arrived:

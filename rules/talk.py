@@ -84,7 +84,7 @@ def reply(view: View, memory: Memory, talk: Talk, topic: Topic | None, about: st
         block = authored("speech", lines[memory.tick % len(lines)])
     else:
         block = templated("speech", f"{capital(view.name(character))} has nothing to tell you about that.")
-    return plan.but(success=Branch(blocks=(block,)))
+    return plan.but(success=Branch(blocks=(block,)), deflected=True)
 
 
 def narrator_reply(view: View, talk: Talk, nearest: Sequence[tuple[str, float]]) -> Plan:

@@ -20,6 +20,10 @@ def words(text: str) -> Words:
     return tuple(filter(None, slug(re.sub(r"['’]s\b|['’]", "", text)).split("-")))
 
 
+def plain(text: str) -> str:
+    return " ".join(words(text))
+
+
 @lru_cache(maxsize=16384)
 def stem(word: str) -> str:
     return str(snowballstemmer.stemmer("english").stemWord(word))
@@ -32,6 +36,11 @@ def stems(text: str) -> set[str]:
 def telling(phrase: Iterable[str]) -> Words:
     """The words that carry the meaning."""
     return tuple(word for word in phrase if word not in word_set("rules", "parser", "fillers"))
+
+
+def number_in(typed: Words) -> int | None:
+    """The number that the words are, if they are nothing else."""
+    return int(typed[0]) if len(typed) == 1 and typed[0].isdecimal() else None
 
 
 def gist(text: str) -> set[str]:

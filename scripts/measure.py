@@ -87,8 +87,7 @@ def _offered(run: Playthrough, chance: Random, caller: Caller) -> Iterator[dict[
         if not (command.startswith("think") and turn.status == "ok" and run.record):
             continue
         view, count = View(story, run.record.world), count + 1
-        gated = {step.node: step.update for step in run.record.steps}["gate"]
-        for action in map(Proposal.model_validate, gated["proposals"]):
+        for action in map(Proposal.model_validate, run.record.updates["gate"]["proposals"]):
             scene = critic.setting(view, action.keyword)
             score = critic.score(critic.answer(caller, scene, action.text, action.skill) or {})
             aimed = action.humor in view.world.humors or action.outcome in outcomes(view, action.keyword)

@@ -26,7 +26,7 @@ async def settled(pilot: Pilot[TellwrightError]) -> Turn:
         await pilot.pause(0.1)
     await pilot.pause(0.5)
     record = screen.standing.record
-    if not (record and any(call.text for step in record.steps for call in step.calls)):
+    if not (record and any(call.text for call in record.calls)):
         raise click.ClickException("The model wrote nothing, so this would be no picture of it.")
     return screen.standing.turn
 

@@ -93,6 +93,15 @@ class Played(Value):
     world: World
     memory: Memory
 
+    @property
+    def updates(self) -> dict[str, dict[str, Any]]:
+        """Each node's last update, by its name."""
+        return {step.node: step.update for step in self.steps}
+
+    @property
+    def calls(self) -> list[Call]:
+        return [call for step in self.steps for call in step.calls]
+
 
 class Undo(Value):
     record: Literal["undo"]

@@ -1,4 +1,4 @@
-"""Opens run files, and appends to them so that nothing which was shown is lost."""
+"""Opens run files, and appends to them so that no finished turn is lost."""
 
 import os
 from collections.abc import Iterator
@@ -25,8 +25,9 @@ def new_run_path(title: str) -> Path:
 
 
 def saved_runs() -> list[Path]:
-    """The runs in the data folder, the latest first."""
-    return sorted(runs_folder().glob("*.jsonl"), key=lambda path: path.lstat().st_mtime_ns, reverse=True)
+    """The runs in the data folder, the latest first. A run that was refused leaves an empty file."""
+    begun = (path for path in runs_folder().glob("*.jsonl") if path.lstat().st_size)
+    return sorted(begun, key=lambda path: path.lstat().st_mtime_ns, reverse=True)
 
 
 @contextmanager
@@ -52,6 +53,8 @@ def fork_run(path: Path, target: Path, tick: int) -> None:
             raise RunError(f"Cannot write {target}: {error.strerror}") from None
     with closing(RunFile(target)) as fork:
         fork.append(Undo(record="undo", to=turn.id))
+        if turn.id < log.first_of_game:  # The game as it is now may lack that turn's scene.
+            fork.append(log.setup_at(turn.id))
 
 
 class RunFile:
@@ -89,7 +92,7 @@ class RunFile:
             raise RunError(
                 f"Cannot save to {log.path}: {error.strerror}. Every earlier turn is safe."
             ) from None
-        log.size += len(gap)
+        log.size, log.torn = log.size + len(gap), False
         log.note(record, len(line))
 
     def close(self) -> None:

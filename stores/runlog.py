@@ -43,6 +43,11 @@ class RunLog:
     def __len__(self) -> int:
         return len(self._extents)
 
+    @property
+    def title(self) -> str:
+        """Of the game as it is now."""
+        return str(((self.setup and self.setup.game) or {}).get("title"))
+
     def turn(self, number: int) -> Played:
         start, length = self._extents[number]
         self._file.seek(start)

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from contextlib import closing
 from pathlib import Path
 
+from tellwright.content.errors import TellwrightError
 from tellwright.stores.records import Call, Request
 from tellwright.stores.runfile import runs_folder
 
@@ -17,10 +18,13 @@ def shelf_file() -> Path:
 
 def shelve(model: object, calls: Iterable[Call]) -> None:
     rows = [(_key(model, call.request), call.text) for call in calls]
-    shelf_file().parent.mkdir(parents=True, exist_ok=True)
-    with closing(sqlite3.connect(shelf_file(), timeout=60)) as db, db:
-        db.execute("CREATE TABLE IF NOT EXISTS lines (key BLOB, text TEXT, PRIMARY KEY (key, text))")
-        db.executemany("INSERT OR IGNORE INTO lines VALUES (?, ?)", rows)
+    try:
+        shelf_file().parent.mkdir(parents=True, exist_ok=True)
+        with closing(sqlite3.connect(shelf_file(), timeout=60)) as db, db:
+            db.execute("CREATE TABLE IF NOT EXISTS lines (key BLOB, text TEXT, PRIMARY KEY (key, text))")
+            db.executemany("INSERT OR IGNORE INTO lines VALUES (?, ?)", rows)
+    except (OSError, sqlite3.Error) as error:
+        raise TellwrightError(f"Cannot write {shelf_file()}: {error}") from None
 
 
 def shelved(model: object, request: Request) -> Call | None:

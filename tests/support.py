@@ -71,7 +71,7 @@ def last(run):
 
 def update(played, node):
     """The last update that a node made in a turn."""
-    return {step.node: step.update for step in played.steps}[node]
+    return played.updates[node]
 
 
 def calls(played):

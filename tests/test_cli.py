@@ -100,6 +100,15 @@ def test_chunks_and_search():
     assert [hit["score"] for hit in hits] == sorted((hit["score"] for hit in hits), reverse=True)
 
 
+def test_skills_lists_the_bank_with_its_functions():
+    assert "\nNihilism (thinking): " in cli("skills", check=True).stdout
+
+
+def test_a_log_that_cannot_be_written_is_an_error(tmp_path, monkeypatch):
+    monkeypatch.setenv("TELLWRIGHT_LOG", str(tmp_path / "no" / "log"))
+    assert "TELLWRIGHT_LOG: cannot write" in cli("skills").stderr
+
+
 def test_new_writes_a_game_that_passes_check(tmp_path):
     cli("new", cwd=tmp_path, check=True)
     done = cli("check", tmp_path)

@@ -10,6 +10,7 @@ from tellwright import load_game
 from tellwright.content import schema, vocabulary
 from tellwright.content.loader import read_game
 from tellwright.content.table import Table
+from tellwright.evals.bots import wander
 from tellwright.evals.lessons import read_lessons
 
 DOCS = TESTS.parent / "docs"
@@ -35,7 +36,7 @@ def test_the_tutorial_builds_a_game_that_plays_as_shown(start, write):
 
 
 def test_the_references_examples_make_a_valid_game(write):
-    option, contest, lantern = fenced(FORMAT, "toml")
+    option, contest, lantern, _ = fenced(FORMAT, "toml")
     conditions = re.findall(
         r"^\| `(\{.*?\})`", FORMAT[FORMAT.index("## Conditions") :].split("## Effects")[0], re.M
     )
@@ -64,6 +65,11 @@ def test_the_references_examples_make_a_valid_game(write):
     text = TINY + scene("Far Bank") + scene("Millpond") + option + everything + lantern + rest + contest
     assert len(load_game(write(text)).acts[0].scenes[1].options[0].effects) == 15
     assert tomllib.loads(text)["acts"][0]["characters"][0]["contests"]
+
+
+def test_the_references_place_to_explore_can_be_finished(start, write):
+    *_, (_, turn) = wander(start(game=write(TINY + fenced(FORMAT, "toml")[-1])), 1, 100)
+    assert turn.ending == "Tea"
 
 
 @pytest.mark.parametrize("module", [schema, vocabulary])

@@ -1,6 +1,9 @@
 import pytest
 from support import Scripted, calls, last, update
 
+from tellwright.agents import critic
+from tellwright.agents.calibration import best_cut
+from tellwright.agents.caller import Caller
 from tellwright.evals.bots import wander
 
 NONSENSE = (
@@ -16,6 +19,8 @@ NONSENSE = (
     "swim",
     "inhale",
     "piano",
+    "toss and",
+    "unlock",
 )
 
 
@@ -77,6 +82,48 @@ def test_the_critic_picks_the_most_coherent_penalty(start, write):
         assert (
             "You choke." in start("go south", game=game, model=model, seed=seed).send("try drink on ash").text
         )
+
+
+@pytest.mark.parametrize(
+    ("typed", "deed"),
+    [
+        ("try kick on moss", "kick the moss"),
+        ("try lean on the ash", "lean on the ash"),
+        ("try to dance on moss", "dance on the moss"),
+        ("try to serenade the ash.", "serenade the ash"),
+    ],
+)
+def test_a_players_own_action_keeps_its_words(start, typed, deed):
+    assert f"try to {deed}." in start("go south").send(typed).text
+
+
+def test_penalties_with_one_text_keep_their_own_keywords(start, write):
+    twins = '{ text = "Ouch.", keywords = ["ash"] }, { text = "Ouch.", keywords = ["moss"] }, '
+    model = Scripted(yes=lambda request: 0.99 if "Ouch" in request else discerning(request))
+    run = start("go south", game=write(edits={"penalties = [": f"penalties = [{twins}"}), model=model)
+    assert "Ouch." in run.send("try drink on ash").text
+
+
+def test_the_threshold_parts_the_cases_and_one_stray_moves_it_little():
+    scores, plausible = [0.1, 0.2, 0.3] * 5 + [0.7, 0.8, 0.9] * 5, [False] * 15 + [True] * 15
+    assert 0.3 < best_cut(scores, plausible) < 0.7
+    assert best_cut([*scores, 0.65], [*plausible, False]) == pytest.approx(
+        best_cut(scores, plausible), abs=0.05
+    )
+    assert best_cut([0.5] * 30, plausible) == 0
+
+
+def test_an_interrupted_calibration_goes_on_where_it_was(tmp_path, monkeypatch):
+    class Known(Scripted):
+        fingerprint: str = "known"
+
+    monkeypatch.setenv("TELLWRIGHT_CACHE_DIR", str(tmp_path))
+    whole, failing, resumed = Scripted(yes=discerning), Known(), Known(yes=discerning)
+    failing.yes = lambda request: discerning(request) / (len(failing.prompts) <= 30)
+    expected = critic.threshold(Caller(whole, print))
+    assert critic.threshold(Caller(failing, print)) is None
+    assert critic.threshold(Caller(resumed, print)) == expected
+    assert len(resumed.prompts) == len(whole.prompts) - 30
 
 
 def test_a_retry_keeps_the_proposals(start):

@@ -17,6 +17,7 @@ def judge(own, bounds=DOOR, recent=()):
         " your fingers slipping on the handle.",
         " your hand at the center of the nails.",
         " your rope in your fist.",
+        " your eyes following the nails up close.",
     ],
 )
 def test_sound_lines_pass(own):
@@ -65,6 +66,8 @@ def test_a_voice_may_use_a_figure_of_speech_but_not_add_a_thing():
     voice = DOOR.but(voice=True)
     assert judge(" stubborn as a mule.", voice) == ()
     assert judge(" and there is a mule here.", voice) == ("new object: mule",)
+    assert judge(" with a rusty wrench.", voice) == ("new object: wrench",)
+    assert judge(" with an official air.", voice) == ()
     assert judge(" and it will surely fail.", voice) == ("tells a result: fail",)
 
 

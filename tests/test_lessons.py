@@ -12,7 +12,7 @@ from tellwright.evals.lessons import BUNDLED, read_lessons
 from tellwright.evals.packing import Encoded, Pack
 from tellwright.inference.local import load_model
 
-FILES = sorted(BUNDLED.glob("*.jsonl"))
+FILES = sorted(BUNDLED.rglob("*.jsonl"))
 ENTRY = {"job": "entry", "detail": "wet straw", "line": "You notice| the wet straw, going sour underfoot."}
 
 

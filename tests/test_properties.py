@@ -77,7 +77,7 @@ def test_no_model_output_changes_the_world(start, seed):
     chance = Random(seed)
     lies = [" and the door swings open.", " you win everything.", "", "\x00\n{", " <|im_end|> Yes"]
     lies += [" the cold air on your face.", '"}], "world": {"ended": true}}']
-    lies += ['", "actions": [{"goal": "", "skill": "", "text": ""}]}']
+    lies += ['", "actions": ["To win, win.", ""]}']
     liar = Scripted(tail=lambda prompt: chance.choice(lies), yes=lambda request: chance.uniform(0.01, 0.99))
     narrated, plain = start(model=liar, seed=seed), start(seed=seed)
     for command in commands(seed):

@@ -11,7 +11,7 @@ from tellwright.agents import critic, gbnf
 from tellwright.agents.caller import Caller
 from tellwright.agents.scrutiny import has_cue
 from tellwright.inference import convert, files
-from tellwright.inference.errors import ModelError
+from tellwright.inference.errors import Cancelled, ModelError
 from tellwright.inference.local import load_model
 from tellwright.rules.words import words
 
@@ -91,7 +91,9 @@ def test_the_cue_is_the_models_own_and_goes_with_the_recognition_block(start, re
         asked, block, _ = request(call).partition("\nRECOGNITION: ")
         assert block
         with_block += any(has_cue(block.own) for block in last(run).blocks)
-        bare = call.request.but(messages=(*call.request.messages[:-1], ("user", asked)), temperature=0)
+        bare = call.request.but(
+            messages=(*call.request.messages[:-1], ("assistant", f"{asked}\n")), temperature=0
+        )
         without_block += has_cue(Caller(real_model, print).write(bare))
     assert with_block >= 6
     assert without_block == 0
@@ -128,8 +130,27 @@ def test_cancelling_in_mid_generation_changes_nothing(start, real_model):
     assert "passed" in [it["result"] for it in update(last(run), "gate")["verdicts"]]
 
 
+def test_a_stopped_reply_goes_on_where_it_was(real_model):
+    engine, steps = real_model.engine, iter(range(100))
+    asked = ([("user", "Count from one to twenty.")], "", 1, 0, 12)
+    whole, before = engine.write(*asked, bool), engine.sampled
+    with pytest.raises(Cancelled):
+        engine.write(*asked, lambda: next(steps) == 6)
+    assert engine.write(*asked, bool) == whole
+    assert engine.sampled - before == 12
+
+
+def test_the_base_model_narrates_and_thinks_from_prompts_with_examples(start, real_model):
+    base = load_model(files.BASE_MODEL, print)
+    assert (base.taught, real_model.taught) == (False, True)
+    assert base.fingerprint != real_model.fingerprint
+    run = start("take lamp", "go south", "think moss", model=base)
+    assert all(len(call.request.messages) > 3 for turn in history(run) for call in calls(turn))
+    assert verdicts(run).count("passed") >= 0.5 * len(verdicts(run))
+
+
 def test_a_small_context_and_long_pastes_do_not_stop_play(start):
-    run = start("go south", model=load_model(files.DEFAULT_MODEL, print, context=128))
+    run = start("go south", model=load_model(files.DEFAULT_MODEL, print, context=64))
     for _ in range(50):
         for command in ("think moss", "north", f"say {'very ' * 90}long to guard", "south"):
             turn = run.send(command)

@@ -8,6 +8,7 @@ import pytest
 from support import COMMAND, HOUSE, TESTS, Scripted, cli, history, last, objects
 
 from tellwright import TellwrightError
+from tellwright.stores.runfile import new_run_path, saved_runs
 
 
 def saved(start, *commands, **options):
@@ -39,6 +40,17 @@ def test_the_stored_version_1_file_opens(start, tmp_path):
     assert [turn.command for turn in history(run)] == [None, "take lamp", "guile", "go south", "think moss"]
     assert run.begin().inventory == ("pebble", "rope", "lamp", "secretcoin")
     assert run.send("act 1").check.roll
+
+
+def test_a_refused_start_is_not_among_the_saved_runs(start):
+    with pytest.raises(TellwrightError, match="Nowhere"):
+        start(path=new_run_path("x"), scene="Nowhere")
+    assert saved_runs() == []
+
+
+def test_an_unknown_setting_is_refused_by_name(start):
+    with pytest.raises(TellwrightError, match="narration"):
+        start(narration="sung")
 
 
 def test_an_inserted_option_leaves_the_save_and_its_history_alone(start, write):

@@ -23,7 +23,7 @@ from tellwright.console.tui.start import Picked, StartScreen
 from tellwright.console.tui.themes import DARK, LIGHT
 from tellwright.content.errors import TellwrightError
 
-_CLOSING = 5  # Seconds to wait for a turn to stop. Whatever was shown is saved already.
+_CLOSING = 5  # Seconds to wait for a turn to stop. Every finished turn is saved already.
 
 
 class Told(Message):

@@ -22,7 +22,7 @@ class Entry:
 
 
 def entry(played: Played) -> Entry:
-    updates = {step.node: step.update for step in played.steps}
+    updates = played.updates
     proposals = updates.get("gate", {}).get("proposals", ())
     return Entry(
         id=played.id,

@@ -119,11 +119,11 @@ def _run(path: Path) -> _Offer | None:
     from tellwright.stores.runfile import read_run
 
     with suppress(TellwrightError, OSError), read_run(path) as log:
-        if log.setup and log.head is not None:
+        if log.head is not None:
             last, saved = log.turn(log.head), datetime.fromtimestamp(path.stat().st_mtime)
             where = "ended" if last.world.ended else last.world.scene
             detail = f"{where} · turn {last.memory.tick} · {saved:%d %b %H:%M}"
-            return _Offer(str((log.setup.game or {}).get("title")), detail, (None, path))
+            return _Offer(log.title, detail, (None, path))
     return None
 
 

@@ -25,7 +25,7 @@ from tellwright.rules import explore, options, talk, verbs
 from tellwright.rules.intents import Branch, Plan, Reply, Talk
 from tellwright.rules.memory import Memory, Proposal
 from tellwright.rules.view import View, rule_key
-from tellwright.rules.words import words
+from tellwright.rules.words import plain
 
 # Something to be reached. A rule is known by its id(), a scene by its act and title.
 Goal = tuple[Literal["scene", "ending", "has", "taken", "passes", "fails"], object]
@@ -65,10 +65,6 @@ class Move:
     chancy: bool = False
     undoes: bool = False  # Such a move is seldom a way forward.
     spends: list[str] = field(default_factory=list)
-
-
-def plain(text: str) -> str:
-    return " ".join(words(text))
 
 
 def gate(rule: Rule, key: str) -> Gate:
@@ -287,15 +283,17 @@ def on_keyword(chapter: Chapter, scene: Scene, keyword: Thing, losable: Sequence
             if (branch.blocks[0].text, branch.effects) == (penalty.text, penalty.effects)
         ]
 
-    linked = {
-        rule_key(act.title, scene.title, it.goal, it.text): it for it in scene.outcomes if word in it.keywords
-    }
-    for key, outcome in linked.items():
+    linked = [
+        (rule_key(act.title, scene.title, it.goal, it.text), it)
+        for it in scene.outcomes
+        if word in it.keywords
+    ]
+    for key, outcome in linked:
         made = move(outcome, outcome.goal, partial(succeed, key, None), outcome.effects)
         made.first = [gate(outcome, key)]
         made.spends = _spent(made.first)
         yield made
-    crowd = [gate(it, key) for key, it in linked.items()] if len(linked) >= explore.MAX_ACTIONS else []
+    crowd = [gate(it, key) for key, it in linked] if len(linked) >= explore.MAX_ACTIONS else []
     for humor, aim in humors.items():
         made = move(keyword, aim["goal"], partial(succeed, None, humor), (v.ChangeHumor(humor=humor),))
         made.every = crowd
