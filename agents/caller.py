@@ -81,7 +81,11 @@ class Caller:
         start = perf_counter()
         options: dict[str, Any] = {}
         if self.style != "worded":
-            options = {**request.model_dump(exclude={"messages"}), **more, "cancelled": self.cancel.is_set}
+            options = {
+                **request.model_dump(exclude={"messages"} if request.avoid else {"messages", "avoid"}),
+                **more,
+                "cancelled": self.cancel.is_set,
+            }
         try:
             outcome = read(model.invoke(convert_to_messages(request.messages), **options))
         except Cancelled:

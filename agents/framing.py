@@ -1,5 +1,6 @@
 """Framed narration: turns a recipe into a sentence for the model to finish, and a template to stand in."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -12,7 +13,7 @@ from tellwright.content.schema import Character
 from tellwright.rules.blocks import templated
 from tellwright.rules.recognition import TIRESOME, Recognition
 from tellwright.rules.view import View
-from tellwright.rules.words import sentences
+from tellwright.rules.words import sentences, stems, words
 
 Patterns = Mapping[str, Any]
 
@@ -124,6 +125,7 @@ class Framer:
                     {**labelled, "tone": tone, "rule": recipe.restrictions}, owner, evidence
                 ),
                 frames=tuple(frames.fill(pattern, values) for pattern in short),
+                seen=not _naming(detail) & stems(self._patterns["unseen"]),
             ),
             made_from=tuple(filter(None, (opening[0], short[0], *template, detail))),
             bounds=limits.but(
@@ -133,6 +135,12 @@ class Framer:
             ),
             fallback=tuple(templated("narration", frames.fill(pattern, values)) for pattern in template),
         )
+
+
+def _naming(detail: str) -> set[str]:
+    """The stems that say what a detail is: a "buzzing bulb" is no sound, and a "low buzzing" is."""
+    head = words(re.split(r" (?:of|in|on|from|under) ", detail)[0])
+    return stems(" ".join((*(word for word in head if not word.endswith("ing")), *head[-1:])))
 
 
 def _scenery(view: View) -> list[str]:

@@ -1,15 +1,19 @@
 """The narrator: finishes the sentence that a slot opens."""
 
+from random import Random
+
 from tellwright.agents import gbnf
 from tellwright.agents.context import Context
 from tellwright.agents.prompts import conversation, opening_with
 from tellwright.agents.slots import Draft, Slot, framed
 from tellwright.agents.state import Drafted, TurnState
 from tellwright.content.packaged import data
+from tellwright.rules.words import words
 from tellwright.stores.records import Request, Style
 
 TEMPERATURES = (0.35, 0.25)  # The retry is stricter.
-_TAUGHT_TEMPERATURES = (0.6, 0.5)
+_TAUGHT_TEMPERATURES = (0.4, 0.4)
+_PETS_FORBIDDEN = 0.5
 
 
 def narrate(state: TurnState, context: Context) -> Drafted:
@@ -18,7 +22,7 @@ def narrate(state: TurnState, context: Context) -> Drafted:
     seed = context.wording(state, at, tries).getrandbits(32)
     style = context.caller.style
     if style == "bare" and slot.brief:
-        slot = slot.but(**dict(slot.brief))
+        slot = slot.but(notes=slot.brief.notes, frames=slot.brief.frames)
     elif style == "bare":
         style = "examples"  # It was not taught to weave.
     reply = context.caller.write(*(request(style, it, tries, seed) for it in (slot, slot.but(history=""))))
@@ -26,21 +30,35 @@ def narrate(state: TurnState, context: Context) -> Drafted:
 
 
 def request(style: Style, slot: Slot, tries: int, seed: int) -> Request:
-    job, frame, taught = data("agents", "narrator")[slot.job], slot.frames[tries], style == "bare"
-    asked = "\n".join(filter(None, (slot.history, *slot.notes)))
-    system = data("agents", "narrator")["heading"] if taught else job["system"]
+    prompts, frame, taught = data("agents", "narrator"), slot.frames[tries], style == "bare"
+    job, asked = prompts[slot.job], "\n".join(filter(None, (slot.history, *slot.notes)))
+    # A taught model goes wrong where it adds a second idea about a detail, or makes a sight its subject.
+    single = taught and slot.job in ("action", "entry") and not slot.bounds.cue
+    first = gbnf.NOT_THE if single and slot.brief and slot.brief.seen else "word"
+    system = prompts["heading"] if taught else job["system"]
     return Request(
         messages=conversation(style, system, job["examples"], asked, opening_with(frame)),
-        grammar=_woven(frame) if slot.job == "woven" else _framed(frame, taught or not tries),
+        grammar=_woven(frame)
+        if slot.job == "woven"
+        else _framed(frame, first, not single if taught else not tries),
+        avoid=_avoided(slot, seed, single) if taught else (),
         seed=seed,
         temperature=(_TAUGHT_TEMPERATURES if taught else TEMPERATURES)[tries],
         max_tokens=90 if slot.job == "woven" else 30,
     )
 
 
-def _framed(frame: str, comma: bool) -> str:
+def _framed(frame: str, first: str, comma: bool) -> str:
     rest = '("," word+ | word+ ("," word+)?)' if comma else "word+"
-    return gbnf.grammar(f'{gbnf.literal(frame)} word word {rest} "."', gbnf.WORD)
+    return gbnf.grammar(f'{gbnf.literal(frame)} {first} word {rest} "."', gbnf.WORD)
+
+
+def _avoided(slot: Slot, seed: int, single: bool) -> tuple[str, ...]:
+    """A word is forbidden by its first token, so one that begins like a word of the detail must stay."""
+    chance = Random(seed)
+    pets = [word for word in data("agents", "narrator")["pet_words"] if chance.random() < _PETS_FORBIDDEN]
+    given = words(" ".join(slot.notes[-1:]))
+    return tuple(it for it in (*pets, *["and"] * single) if not any(word[:2] == it[:2] for word in given))
 
 
 def _woven(frame: str) -> str:

@@ -14,7 +14,7 @@ from tellwright.rules.intents import Plan
 from tellwright.rules.memory import Keyword
 from tellwright.stores.records import Request, Style
 
-_TEMPERATURE = 0.4
+_TEMPERATURE = 0.3
 
 
 def has_things_to_observe(state: TurnState, context: Context) -> bool:

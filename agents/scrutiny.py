@@ -10,6 +10,7 @@ from tellwright.content.packaged import data, word_set
 from tellwright.rules.words import Words, lexicon, sentences, singulars, stem, stems, telling, words
 
 _REPEAT = 4  # Words in a row.
+_VOICE_REPEAT = 7  # A voice may have its catchphrases.
 
 
 @dataclass(frozen=True)
@@ -168,16 +169,18 @@ def _agency(line: _Line) -> Iterator[str]:
 
 def _echo(line: _Line) -> Iterator[str]:
     said = words(line.own)
-    runs = _runs(said)
     lead = words(line.text[: line.text.find(line.own)])[-1:]
+    length = _VOICE_REPEAT if line.bounds.voice else _REPEAT
     quoted = {
-        run for run in _runs((*lead, *said)) if line.bounds.voice or not all(map(line.is_fact, telling(run)))
+        run
+        for run in _runs((*lead, *said), length)
+        if line.bounds.voice or not all(map(line.is_fact, telling(run)))
     }
-    if any(quoted & _runs(words(text)) for text in line.bounds.unquotable):
+    if any(quoted & _runs(words(text), length) for text in line.bounds.unquotable):
         yield "echoes the prompt"
     given = set(line.bounds.given.split())
-    fresh = {run for run in runs if not {stem(word) for word in telling(run)} <= given}
-    if any(said == words(text) or fresh & _runs(words(text)) for text in line.recent if text):
+    fresh = {run for run in _runs(said, length) if not {stem(word) for word in telling(run)} <= given}
+    if any(said == words(text) or fresh & _runs(words(text), length) for text in line.recent if text):
         yield "repeats a recent line"
     if not line.bounds.voice and len(sentences(line.text)) == 1:
         whole = [stem(word) for word in telling(words(line.text))]
@@ -187,8 +190,8 @@ def _echo(line: _Line) -> Iterator[str]:
                 yield f"says it twice: {word}"
 
 
-def _runs(said: Words) -> set[Words]:
-    runs = (said[at : at + _REPEAT] for at in range(len(said) - _REPEAT + 1))
+def _runs(said: Words, length: int) -> set[Words]:
+    runs = (said[at : at + length] for at in range(len(said) - length + 1))
     return {run for run in runs if len(telling(run)) > 1}
 
 

@@ -5,7 +5,7 @@ The engine has drawn what each action is for. The model picks a verb, and so a s
 
 import json
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import combinations, product
 
 from pydantic import BaseModel, ValidationError
 
@@ -21,12 +21,13 @@ from tellwright.rules import explore
 from tellwright.rules.blocks import Span
 from tellwright.rules.intents import Think
 from tellwright.rules.memory import Proposal
+from tellwright.rules.view import View
 from tellwright.stores.records import Request, Style
 
 _SHORTLIST = 6  # The grammar has a rule for each set of skills that may have been used so far.
 _OPENING = "You try to "
 # Only a manner may follow the keyword. Given more rope, a small model adds things and results.
-_HOW = 'how ::= (" with" | " without" | " very" | " in one" | " like" | " as " adverb " as") word{1,7} "."'
+_HOW = 'how ::= ((" with" | " without" | " like" | " as " adverb " as") word{1,6} | " very" word) "."'
 
 
 class _Reply(BaseModel):
@@ -51,9 +52,9 @@ def think(state: TurnState, context: Context) -> Drafted:
     shape = _shape(frame, [*actions.values()], skills, name)
     request = Request(
         messages=prompt(context.caller.style, voice, thought, frame, shape),
-        grammar=_grammar(frame, said, [*actions.values()], skills, name),
+        grammar=_grammar(view, frame, said, [*actions.values()], skills, name),
         seed=context.wording(state, "think", tries).getrandbits(32),
-        temperature=0.4,
+        temperature=0.3,
         max_tokens=56 + 18 * len(actions),
     )
     text = context.caller.write(request)
@@ -83,7 +84,7 @@ def _slots(state: TurnState, context: Context, intent: Think) -> tuple[Slot, ...
     skills, name = _shortlist(state, context), view.name(thing)
     for number, aim in enumerate(() if state.proposals else aims):
         skill = skills[number % len(skills)]
-        deed = f"{chance.choice(skill.verbs)} {name}"
+        deed = f"{chance.choice(explore.verbs_for(view, aim, skill))} {name}"
         aim = aim.but(skill=skill.title, deed=deed, text=f"{_OPENING}{deed}{_ending(aim)}")
         limits = manner_bounds(bounds(view, view, (aim.goal,), thing))
         slots.append(Slot(writer="think", job="action", kind="thought", bounds=limits, aim=aim))
@@ -107,7 +108,7 @@ def purpose(goal: str) -> str:
 def _draft(at: int, aim: Proposal, action: str, skills: Sequence[Skill], name: str) -> Draft:
     """Only one of the verbs of a skill on offer makes a draft."""
     said = action.removeprefix(f"{purpose(aim.goal)} ").rstrip(".")
-    for skill, deed in ((it, f"{verb} {name}") for it in skills for verb in it.verbs):
+    for skill, deed in ((it, f"{verb} {name}") for it in skills for verb in it.all_verbs):
         if said.startswith(deed):
             ending = Span(source="template", text=_ending(aim))
             spans = (*framed(f"{_OPENING}{deed}", f"{_OPENING}{said}"), ending)
@@ -126,14 +127,14 @@ def prompt(style: Style, voice: Skill, thought: Slot, frame: str, shape: str = "
 
 
 def _shape(frame: str, aims: Sequence[Proposal], skills: Sequence[Skill], name: str) -> str:
-    offered = "; ".join(", ".join(skill.verbs) for skill in skills)
+    offered = "; ".join(", ".join(skill.all_verbs) for skill in skills)
     goals = " ".join(f'"{purpose(aim.goal)}"' for aim in aims)
     shape: str = data("agents", "voices")["think"]["shape"]
     return shape.format(frame=frame, goals=goals, verbs=offered, name=name)
 
 
 def _grammar(
-    frame: str, said: str | None, aims: Sequence[Proposal], skills: Sequence[Skill], name: str
+    view: View, frame: str, said: str | None, aims: Sequence[Proposal], skills: Sequence[Skill], name: str
 ) -> str:
     """No skill comes twice while another is unused. `said` is a thought that has already passed."""
 
@@ -143,9 +144,9 @@ def _grammar(
     thought = voices.speech(inside(frame), inside(name)) if said is None else gbnf.literal(inside(said))
     adverbs = data("agents", "voices")["think"]["adverbs"].split()
     rules = [*voices.SPEECH, _HOW, f"adverb ::= {gbnf.one_of(adverbs)}"]
-    for number, skill in enumerate(skills):
-        deeds = gbnf.one_of(inside(f"{verb} {name}") for verb in skill.verbs)
-        rules.append(f"skill{number} ::= ({deeds}) how " + gbnf.literal('"'))
+    for (at, aim), (number, skill) in product(enumerate(aims), enumerate(skills)):
+        deeds = gbnf.one_of(inside(f"{verb} {name}") for verb in explore.verbs_for(view, aim, skill))
+        rules.append(f"deed{at}-{number} ::= ({deeds}) how " + gbnf.literal('"'))
     numbers = range(len(skills))
 
     def rule(at: int, used: Sequence[int]) -> str:
@@ -155,10 +156,12 @@ def _grammar(
         goal = gbnf.literal(f'{", " if at else ""}"{inside(purpose(aim.goal))} ')
         for used in combinations(numbers, at % len(skills)):
             rest = (
-                f"skill{n} {rule(at + 1, (*used, n)) if at + 1 < len(aims) else ''}"
+                f"deed{at}-{n} {rule(at + 1, (*used, n)) if at + 1 < len(aims) else ''}"
                 for n in numbers
                 if n not in used
             )
             rules.append(f"{rule(at, used)} ::= {goal} ({' | '.join(rest)})")
     start, middle = gbnf.literal('{"thought": "'), gbnf.literal('", "actions": [')
-    return gbnf.grammar(f'{start} {thought} {middle} {rule(0, ()) if aims else ""} "]}}"', *rules)
+    # The model can't know which action is the last. If that one couldn't end in a comma, it would ramble.
+    listed = f"""{rule(0, ())} {gbnf.literal(', ""')}?""" if aims else ""
+    return gbnf.grammar(f'{start} {thought} {middle} {listed} "]}}"', *rules)

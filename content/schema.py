@@ -214,6 +214,12 @@ class Skill(Entity):
     body_parts: Annotated[tuple[BodyPart, ...], Field(min_length=1)]
     samples: tuple[Text, ...] = ()
     verbs: Words = ()
+    passing: Words = ()
+    searching: Words = ()
+
+    @property
+    def all_verbs(self) -> Words:
+        return (*self.verbs, *self.passing, *self.searching)
 
 
 class KnownSkill(Table):

@@ -37,7 +37,7 @@ class Baseline:
             raise ModelError(f"The baseline cannot load {path}: {error}") from None
 
     def narrate(
-        self, view: View, action: str = "You look around.", result: str = "", seed: int = 0, heat: float = 0.6
+        self, view: View, action: str = "You look around.", result: str = "", seed: int = 0, heat: float = 0.4
     ) -> Reply:
         """Two or three sentences about the moment that left the world as `view` has it."""
         prompts = data("evals", "baseline")
@@ -56,7 +56,7 @@ class Baseline:
         actions = {"type": "array", "items": action, "minItems": len(goals), "maxItems": len(goals)}
         schema = _json(_object(thought={"type": "string"}, actions=actions))
         return self._call(
-            data("evals", "baseline")["think"], _json(state), seed=seed, temperature=0.4,
+            data("evals", "baseline")["think"], _json(state), seed=seed, temperature=0.3,
             max_tokens=60 + 50 * len(goals), grammar=LlamaGrammar.from_json_schema(schema, verbose=False),
         )  # fmt: skip
 

@@ -107,7 +107,7 @@ class _Remark(_Lesson):
         for number, action in enumerate(self.actions):
             deed, _, how = action.text.rpartition(_LEARNT)
             found += faults(deed + how, how, thinker.manner_bounds(limits))
-            if deed not in (f"You try to {verb} {self.thing}" for verb in skills[action.skill].verbs):
+            if deed not in (f"You try to {verb} {self.thing}" for verb in skills[action.skill].all_verbs):
                 found += (f'"{deed}" is not a verb of {action.skill} and the thing',)
             reply += [
                 (f'{" " if number else ""}{json.dumps(thinker.purpose(action.goal))[:-1]}', False),
@@ -124,7 +124,9 @@ class _Verdicts(_Lesson):
 
     def examples(self, skills: Skills) -> Iterator[Example]:
         for action, failed in self.actions:
-            using = (it.title for it in skills.values() for verb in it.verbs if f"try to {verb} " in action)
+            using = (
+                it.title for it in skills.values() for verb in it.all_verbs if f"try to {verb} " in action
+            )
             skill = next(using, "")
             for name in [failed] if failed else data("agents", "critic")["questions"]:
                 asked = critic.question("bare", name, self.scene, action, skill)

@@ -21,7 +21,7 @@ from tellwright.inference.files import BASE_MODEL
 _RANK = 16
 _SCALE = 2  # The saved matrices include it, so an adapter is applied as weight + B @ A.
 _FROZEN_LAYERS = 14  # The lowest. No gradient goes through them, which saves a fifth of the arithmetic.
-_RATE = 6e-4
+_RATE = 6e-4  # At its peak. An adapter that is taught more gets half of it, so that it forgets less.
 _WARM_UP = 8  # Steps.
 _PACK = 200  # Tokens, at least. Attention costs their square.
 _CHECKPOINT = 10  # Steps.
@@ -66,7 +66,7 @@ def train(
     cores, began, tokens = torch.get_num_threads(), perf_counter(), 0
     losses: list[float] = []
     for number, step in enumerate(steps[done:], done + 1):
-        optimiser.param_groups[0]["lr"] = _RATE * min(
+        optimiser.param_groups[0]["lr"] = (_RATE / 2 if start else _RATE) * min(
             number / _WARM_UP, 1, 1.5 * (1.02 - number / len(steps))
         )
         with ThreadPoolExecutor(len(step)) as pool:

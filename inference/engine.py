@@ -47,6 +47,7 @@ class _Reply:
     asked: object
     grammar: Grammar | Free
     chance: np.random.Generator
+    forbidden: list[int]
     tokens: list[int] = field(default_factory=list)
     sampled: list[int] = field(default_factory=list)  # Those of them that the grammar did not fix.
 
@@ -89,14 +90,21 @@ class Engine:
         return [(pieces[token].decode(errors="replace"), float(logs[token])) for token in _top(logs, count)]
 
     def write(
-        self, messages: Sequence[Message], gbnf: str, seed: int, temperature: float, limit: int, stop: Stop
+        self,
+        messages: Sequence[Message],
+        gbnf: str,
+        seed: int,
+        temperature: float,
+        limit: int,
+        stop: Stop,
+        avoid: Sequence[str] = (),
     ) -> str:
         """A reply that follows the grammar, if any. It is cut short after `limit` sampled tokens.
 
         One that was stopped goes on where it was if it is asked for again, as when the player picks the
         command that was being worked on ahead.
         """
-        vocabulary, asked = self.vocabulary, (tuple(messages), gbnf, seed, temperature)
+        vocabulary, asked = self.vocabulary, (tuple(messages), gbnf, seed, temperature, tuple(avoid))
         prompt = vocabulary.conversation(messages)
         with self._lock:
             reply = self._interrupted
@@ -104,7 +112,8 @@ class Engine:
                 self._interrupted = None
             else:
                 grammar = Grammar.parse(vocabulary, gbnf) if gbnf else Free()
-                reply = _Reply(asked, grammar, np.random.default_rng(seed))
+                forbidden = [vocabulary.tokens(f" {word}".encode())[0] for word in avoid]
+                reply = _Reply(asked, grammar, np.random.default_rng(seed), forbidden)
             try:
                 ending = self._extend(reply, self._lane(messages), prompt, temperature, limit, stop)
             except Cancelled:
@@ -126,6 +135,7 @@ class Engine:
             reply.tokens += fed
             logits = self._read(lane, prompt + reply.tokens, stop)
             logits[[token for token in reply.sampled if len(pieces[token]) > 4]] -= _REPEAT_PENALTY
+            logits[reply.forbidden] = logits.min()
             token = _sample(logits, grammar, temperature, reply.chance)
             self.sampled += 1
             if token in self.vocabulary.ends:

@@ -1,6 +1,6 @@
 """A GGUF model, in this process or behind llama.cpp's server, as a LangChain chat model."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from langchain_core.callbacks import CallbackManagerForLLMRun
@@ -22,7 +22,7 @@ _ROLES = {"system": "system", "human": "user", "ai": "assistant"}
 
 
 class LocalModel(BaseChatModel):
-    """Takes `grammar` (GBNF), `seed`, `temperature`, `max_tokens` and `cancelled` with each call.
+    """Takes `grammar` (GBNF), `seed`, `temperature`, `max_tokens`, `avoid` (words) and `cancelled`.
 
     Given `top_logprobs`, it writes one token and reports the likeliest, in the shape of OpenAI's API.
     """
@@ -45,6 +45,7 @@ class LocalModel(BaseChatModel):
         seed: int = 0,
         temperature: float = 0.7,
         max_tokens: int = 128,
+        avoid: Sequence[str] = (),
         top_logprobs: int = 0,
         cancelled: Callable[[], bool] = lambda: False,
         **kwargs: Any,
@@ -56,7 +57,9 @@ class LocalModel(BaseChatModel):
             logprobs = {"content": [{**top[0], "top_logprobs": top}]}
             reply = AIMessage(likeliest[0][0], response_metadata={"logprobs": logprobs})
         else:
-            reply = AIMessage(self.engine.write(chat, grammar, seed, temperature, max_tokens, cancelled))
+            reply = AIMessage(
+                self.engine.write(chat, grammar, seed, temperature, max_tokens, cancelled, avoid)
+            )
         return ChatResult(generations=[ChatGeneration(message=reply)])
 
 

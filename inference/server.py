@@ -54,12 +54,20 @@ class Server:
         return [(it["token"], it["logprob"]) for it in first["top_logprobs"]]
 
     def write(
-        self, messages: Sequence[Message], gbnf: str, seed: int, temperature: float, limit: int, stop: Stop
+        self,
+        messages: Sequence[Message],
+        gbnf: str,
+        seed: int,
+        temperature: float,
+        limit: int,
+        stop: Stop,
+        avoid: Sequence[str] = (),
     ) -> str:
         # The server samples what a grammar fixes, too, and the grammar's length is a bound on that.
         asked = {
             "prompt": self._prompt(messages), "grammar": gbnf, "seed": seed, "temperature": temperature,
             "n_predict": limit + min(len(gbnf) // 4, 200), "top_k": 40, "min_p": 0.08, "stream": True,
+            "logit_bias": [[self._tokens(f" {word}", False, False)[0], False] for word in avoid],
         }  # fmt: skip
         reply = ""
         with self._response("POST", "/completion", asked) as response:

@@ -57,12 +57,24 @@ def aims(view: View, keyword: str, chance: Random) -> list[Proposal]:
     ]
 
 
+def verbs_for(view: View, aim: Proposal, skill: Skill) -> tuple[str, ...]:
+    """The skill's verbs that could serve the aim: nobody finds a hat by tiptoeing past a scarecrow."""
+    outcome = outcomes(view, aim.keyword).get(aim.outcome or "")
+    if outcome is None:
+        return skill.verbs
+    if any(isinstance(effect, Move) for effect in outcome.effects):
+        return (*skill.passing, *skill.searching) or skill.verbs
+    if any(isinstance(effect, v.Give | v.GiveTagged | v.ChangeSkill) for effect in outcome.effects):
+        return skill.searching or skill.verbs
+    return (*skill.verbs, *skill.searching)
+
+
 def improvise(view: View, memory: Memory, keyword: Thing, attempt: str, seed: int) -> Proposal:
     """The player's own action, with the skill and the goal that its words are nearest to."""
     said = gist(attempt) - gist(keyword.title)
 
     def fit(skill: Skill) -> tuple[int, int]:
-        words = gist(" ".join((skill.title, skill.summary, *skill.verbs)))
+        words = gist(" ".join((skill.title, skill.summary, *skill.all_verbs)))
         return len(said & words), view.world.skills[skill.title]
 
     goals = aims(view, keyword.title, stream(seed, "aims", memory.tick + 1))

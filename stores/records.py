@@ -32,6 +32,7 @@ class Request(Value):
     seed: int = 0
     temperature: float = 0.0
     max_tokens: int = 1
+    avoid: tuple[str, ...] = ()  # Words that the reply may not have.
 
 
 class Call(Value):

@@ -4,6 +4,7 @@ from support import Scripted, calls, last, update
 from tellwright.agents import critic
 from tellwright.agents.calibration import best_cut
 from tellwright.agents.caller import Caller
+from tellwright.content.bank import skill_bank
 from tellwright.evals.bots import wander
 
 NONSENSE = (
@@ -124,6 +125,21 @@ def test_an_interrupted_calibration_goes_on_where_it_was(tmp_path, monkeypatch):
     assert critic.threshold(Caller(failing, print)) is None
     assert critic.threshold(Caller(resumed, print)) == expected
     assert len(resumed.prompts) == len(whole.prompts) - 30
+
+
+def test_an_actions_verb_suits_what_its_outcome_does(start):
+    bank, seen = {skill.title: skill for skill in skill_bank()}, set()
+    for seed in range(4):
+        run = start("think hedge", game="forest", seed=seed)
+        for action in last(run).memory.actions:
+            skill, verb = bank[action.skill], action.deed.removesuffix(" the hedge")
+            suited = {
+                "gather something ripe": skill.searching,
+                "find where the rooks are going": skill.passing + skill.searching,
+            }
+            assert verb in suited.get(action.goal, skill.verbs)
+            seen.add(action.goal)
+    assert seen > {*suited}
 
 
 def test_a_retry_keeps_the_proposals(start):

@@ -66,7 +66,7 @@ def test_a_voice_may_use_a_figure_of_speech_but_not_add_a_thing():
     voice = DOOR.but(voice=True)
     assert judge(" stubborn as a mule.", voice) == ()
     assert judge(" and there is a mule here.", voice) == ("new object: mule",)
-    assert judge(" with a rusty wrench.", voice) == ("new object: wrench",)
+    assert judge(" with a rusty crowbar.", voice) == ("new object: crowbar",)
     assert judge(" with an official air.", voice) == ()
     assert judge(" and it will surely fail.", voice) == ("tells a result: fail",)
 

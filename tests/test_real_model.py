@@ -130,6 +130,12 @@ def test_cancelling_in_mid_generation_changes_nothing(start, real_model):
     assert "passed" in [it["result"] for it in update(last(run), "gate")["verdicts"]]
 
 
+def test_a_word_can_be_forbidden(real_model):
+    asked = {"input": [("system", "The capital of France is")], "max_tokens": 1, "temperature": 0}
+    assert real_model.invoke(**asked).text == " Paris"
+    assert real_model.invoke(**asked, avoid=["Paris"]).text != " Paris"
+
+
 def test_a_stopped_reply_goes_on_where_it_was(real_model):
     engine, steps = real_model.engine, iter(range(100))
     asked = ([("user", "Count from one to twenty.")], "", 1, 0, 12)
