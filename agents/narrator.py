@@ -1,10 +1,8 @@
 """The narrator: finishes the sentence that a slot opens."""
 
-from random import Random
-
 from tellwright.agents import gbnf
 from tellwright.agents.context import Context
-from tellwright.agents.prompts import conversation, opening_with
+from tellwright.agents.prompts import conversation, opening_with, pet_words
 from tellwright.agents.slots import Draft, Slot, framed
 from tellwright.agents.state import Drafted, TurnState
 from tellwright.content.packaged import data
@@ -13,7 +11,6 @@ from tellwright.stores.records import Request, Style
 
 TEMPERATURES = (0.35, 0.25)  # The retry is stricter.
 _TAUGHT_TEMPERATURES = (0.4, 0.4)
-_PETS_FORBIDDEN = 0.5
 
 
 def narrate(state: TurnState, context: Context) -> Drafted:
@@ -55,8 +52,7 @@ def _framed(frame: str, first: str, comma: bool) -> str:
 
 def _avoided(slot: Slot, seed: int, single: bool) -> tuple[str, ...]:
     """A word is forbidden by its first token, so one that begins like a word of the detail must stay."""
-    chance = Random(seed)
-    pets = [word for word in data("agents", "narrator")["pet_words"] if chance.random() < _PETS_FORBIDDEN]
+    pets = pet_words(data("agents", "narrator")["pet_words"], seed, 0.5)
     given = words(" ".join(slot.notes[-1:]))
     return tuple(it for it in (*pets, *["and"] * single) if not any(word[:2] == it[:2] for word in given))
 

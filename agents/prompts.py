@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from inspect import signature
+from random import Random
 
 from langchain_core.language_models import BaseChatModel
 
@@ -34,3 +35,9 @@ def begun(heading: str, text: str) -> tuple[Message, ...]:
 
 def opening_with(frame: str) -> str:
     return frame and f"Begin your reply with exactly these words: {frame}"
+
+
+def pet_words(words: Iterable[str], seed: int, share: float) -> tuple[str, ...]:
+    """Some of the words that a taught model overuses, to forbid in one reply so that none wears thin."""
+    chance = Random(seed)
+    return tuple(word for word in words if chance.random() < share)

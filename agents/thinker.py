@@ -12,7 +12,7 @@ from pydantic import BaseModel, ValidationError
 from tellwright.agents import gbnf, voices
 from tellwright.agents.bounds import bounds
 from tellwright.agents.context import Context
-from tellwright.agents.prompts import Message, conversation
+from tellwright.agents.prompts import Message, conversation, pet_words
 from tellwright.agents.slots import Bounds, Draft, Slot, framed
 from tellwright.agents.state import Drafted, TurnState
 from tellwright.content.packaged import data
@@ -27,7 +27,7 @@ from tellwright.stores.records import Request, Style
 _SHORTLIST = 6  # The grammar has a rule for each set of skills that may have been used so far.
 _OPENING = "You try to "
 # Only a manner may follow the keyword. Given more rope, a small model adds things and results.
-_HOW = 'how ::= ((" with" | " without" | " like" | " as " adverb " as") word{1,6} | " very" word) "."'
+_HOW = 'how ::= (" with" | " without" | " like" | " as " adverb " as") word{1,6} "."'
 
 
 class _Reply(BaseModel):
@@ -50,10 +50,13 @@ def think(state: TurnState, context: Context) -> Drafted:
     said = None if 0 in pending else state.lines[0].blocks[0].text
     frame, voice = thought.frames[tries], context.story.skills[intent.skill]
     shape = _shape(frame, [*actions.values()], skills, name)
+    seed = context.wording(state, "think", tries).getrandbits(32)
+    pets = data("agents", "voices")["think"]["pet_words"] if context.caller.style == "bare" else ()
     request = Request(
         messages=prompt(context.caller.style, voice, thought, frame, shape),
         grammar=_grammar(view, frame, said, [*actions.values()], skills, name),
-        seed=context.wording(state, "think", tries).getrandbits(32),
+        seed=seed,
+        avoid=pet_words(pets, seed, 0.75),
         temperature=0.3,
         max_tokens=56 + 18 * len(actions),
     )

@@ -66,7 +66,7 @@ def thoughts(kept: str) -> None:
     """Ten runs of twenty thoughts. It skips the runs that `kept` has, so two processes can share the work."""
     model, folder = load_model(DEFAULT_MODEL, print), Path(kept)
     folder.mkdir(exist_ok=True)
-    for seed in range(100, 110):
+    for seed in range(200, 210):
         if not (folder / f"{seed}.jsonl").exists():
             with play(folder, "forest", model, seed) as run:
                 found = [*_offered(run, Random(seed), Caller(model, print))]
@@ -97,9 +97,10 @@ def _offered(run: Playthrough, chance: Random, caller: Caller) -> Iterator[dict[
 
 
 def _pondering(turn: Turn, chance: Random) -> str:
-    """Thinks of every keyword before it acts."""
+    """Likes to have thought of every keyword, and to have six actions to choose from."""
     fresh = [it for it in turn.keywords if it.word not in {action.keyword for action in turn.actions}]
-    if fresh and chance.random() < 0.85:
+    fresh = fresh or [it for it in turn.keywords if len(turn.actions) < 6]
+    if fresh and chance.random() < 0.9:
         return f"think {fresh[0].word} with {chance.choice(fresh[0].skills)}"
     return wanderer(turn, chance)
 
