@@ -2,8 +2,8 @@
 
 Usage: uv run python scripts/measure_scale.py [SCENES ...]
 
-Each figure is the least of three fresh processes: user and system CPU time, and peak resident memory. The
-figures for a game of 10 scenes are the fixed cost of starting up.
+Each figure is from a fresh process: user and system CPU time, and peak resident memory. The figures for a game
+of 10 scenes are the fixed cost of starting up.
 """
 
 import json
@@ -11,10 +11,9 @@ import os
 import subprocess
 import sys
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, TemporaryFile
 
 TELLWRIGHT = str(Path(sys.executable).with_name("tellwright"))
-TURNS = 100
 
 HEAD = """title = "The Long House"
 summary = "Room after room."
@@ -87,42 +86,36 @@ def generated(scenes: int) -> str:
 
 def cost(*arguments: object, typed: str = "") -> tuple[float, float, str]:
     """CPU seconds, peak MB and the output."""
-    seconds, peaks = [], []
-    for _ in range(3):
-        with TemporaryDirectory() as folder, Path(folder, "in").open("w+") as stdin:
-            stdin.write(typed)
-            stdin.seek(0)
-            process = subprocess.Popen(
-                [TELLWRIGHT, *map(str, arguments)], stdin=stdin, stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL, env=os.environ | {"TELLWRIGHT_DATA_DIR": folder}, text=True,
-            )  # fmt: skip
-            output = process.stdout.read() if process.stdout else ""
-            _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            sys.exit(f"tellwright {arguments[0]} failed")
-        seconds.append(usage.ru_utime + usage.ru_stime)
-        peaks.append(usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
-    return min(seconds), min(peaks), output
+    with TemporaryFile("w+") as stdin:
+        stdin.write(typed)
+        stdin.seek(0)
+        process = subprocess.Popen(
+            [TELLWRIGHT, *map(str, arguments)], stdin=stdin, stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL, text=True,
+        )  # fmt: skip
+        output = process.stdout.read() if process.stdout else ""
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"tellwright {arguments[0]} failed")
+    peak = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    return usage.ru_utime + usage.ru_stime, peak, output
 
 
 def main(sizes: list[int]) -> None:
     for scenes in sizes:
         with TemporaryDirectory() as folder:
-            game = Path(folder, "game.toml")
+            game, run = Path(folder, "game.toml"), Path(folder, "run.jsonl")
             game.write_text(generated(scenes))
             seconds, peak, output = cost("check", game, "--strict", "--json")
             search = json.loads(output)["search"]
-            print(
-                f"{scenes} scenes, check: {seconds:.2f} s, {peak:.0f} MB, {search['states']} states",
-                flush=True,
-            )
+            print(f"{scenes} scenes, check: {seconds:.1f} s, {peak:.0f} MB", flush=True)
             [walk] = search["walkthroughs"]
-            typed = "".join(f"{command}\n" for command in walk["commands"][:TURNS])
+            typed = "".join(f"{command}\n" for command in walk["commands"])
             seconds, peak, output = cost(
-                "play", game, "--json", "--model", "none", "--seed", walk["seed"], typed=typed
+                "play", game, "--json", "--model", "none", "--seed", walk["seed"], "--run", run, typed=typed
             )
-            turns = json.loads(output.splitlines()[-1])["turn"]
-            print(f"{scenes} scenes, play: {seconds:.2f} s, {peak:.0f} MB, {turns} turns", flush=True)
+            turns, size = json.loads(output.splitlines()[-1])["turn"], run.stat().st_size / 1e6
+            print(f"{scenes} scenes, {turns} turns: {seconds:.1f} s, {peak:.0f} MB, a file of {size:.0f} MB")
 
 
 if __name__ == "__main__":

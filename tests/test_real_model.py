@@ -156,7 +156,7 @@ def test_the_base_model_narrates_and_thinks_from_prompts_with_examples(start, re
 
 
 def test_a_small_context_and_long_pastes_do_not_stop_play(start):
-    run = start("go south", model=load_model(files.DEFAULT_MODEL, print, context=64))
+    run = start("go south", model=load_model(files.DEFAULT_MODEL, print, context=24))
     for _ in range(50):
         for command in ("think moss", "north", f"say {'very ' * 90}long to guard", "south"):
             turn = run.send(command)
