@@ -2,8 +2,8 @@
 
 Usage: uv run python scripts/measure_scale.py [SCENES ...]
 
-Each figure is from a fresh process: user and system CPU time, and peak resident memory. The figures for a game
-of 10 scenes are the fixed cost of starting up.
+Each figure is from a fresh process: user and system CPU time, and peak resident memory. The figures for a
+game of 10 scenes are the fixed cost of starting up.
 """
 
 import json
