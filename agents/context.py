@@ -28,8 +28,13 @@ class Context:
         return View(self.story, state.world)
 
     def chance(self, state: TurnState, *name: object) -> Random:
-        """A stream for this turn, which a retry leaves the same."""
-        return stream(self.seed, *name, state.tick)
+        """A stream for this turn, which a retry leaves the same.
+
+        An arrival's is the visit's, whenever and however it is made, so that it can be prepared turns ahead.
+        """
+        world = state.world
+        visit = (world.act, world.scene, world.scenes[world.act][world.scene]) if state.result.arrived else ()
+        return stream(self.seed, *name, *(visit or [state.tick]))
 
     def wording(self, state: TurnState, *name: object) -> Random:
         """A stream for this turn's words, which a retry changes."""

@@ -35,7 +35,9 @@ def observe(state: TurnState, context: Context) -> Drafted:
         pending = dict(enumerate(slots, len(state.script)))
     at, slot = next(iter(pending.items()))
     skill, tries = context.story.skills[slot.skill or ""], state.tries(at)
-    asked = request(style, skill, slot, tries, context.wording(state, at, tries).getrandbits(32))
+    asked = request(
+        style, skill, slot, tries, context.wording(state, slot.bounds.required, tries).getrandbits(32)
+    )
     update["drafts"] = (Draft(slot=at, spans=framed(slot.frames[tries], context.caller.write(asked))),)
     return update
 

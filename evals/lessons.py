@@ -34,6 +34,7 @@ class Example:
     faults: tuple[str, ...] = ()
     stops: bool = False  # Whether the model also chooses to stop there.
     weight: float = 1.0
+    rivals: tuple[tuple[int, str], ...] = ()  # The number of a piece, and a worse text in its place.
 
 
 class _Lesson(BaseModel):
@@ -55,6 +56,7 @@ class _Narration(_Lesson):
     of: Literal["thing", "person", "place"] = "place"  # What the detail belongs to.
     cue: Literal["familiar", "tiresome"] | None = None
     recognition: str = ""
+    worse: tuple[str, ...] = ()
 
     def examples(self, skills: Skills) -> Iterator[Example]:
         frame, _, own = self.line.rpartition(_LEARNT)
@@ -65,7 +67,8 @@ class _Narration(_Lesson):
             cue=self.cue, people=bool(self.who or self.action), max_words=22 if self.cue else 17
         )
         found = faults(frame + own, own, limits.but(unquotable=(self.tone, self.manner)))
-        yield Example(narrator.request("bare", slot, 0, 0).messages, ((frame, False), (own, True)), found)
+        asked, rivals = narrator.request("bare", slot, 0, 0).messages, _rivals(1, self.worse, " {}")
+        yield Example(asked, ((frame, False), (own, True)), found, rivals=rivals)
 
 
 class _Voice(_Lesson):
@@ -77,8 +80,9 @@ class _Voice(_Lesson):
 
 class _Action(_Lesson):
     goal: str
-    skill: str
+    skill: str = ""
     text: str
+    worse: tuple[str, ...] = ()
 
 
 class _Remark(_Lesson):
@@ -87,6 +91,7 @@ class _Remark(_Lesson):
     thing: str
     detail: str = ""
     line: str
+    worse: tuple[str, ...] = ()
     actions: tuple[_Action, ...] = ()
 
     def examples(self, skills: Skills) -> Iterator[Example]:
@@ -101,20 +106,22 @@ class _Remark(_Lesson):
         found = faults(self.line, self.line, spoken)
         if self.job == "observe":
             asked = observer.request("bare", voice, slot, 0, 0).messages
-            yield Example(asked, ((self.line, True),), found, stops=True)
+            yield Example(asked, ((self.line, True),), found, stops=True, rivals=_rivals(0, self.worse, "{}"))
             return
         reply = [('{"thought": "', False), (f'{self.line}",', True), (' "actions": [', False)]
+        rivals = _rivals(1, self.worse, '{}",')
         for number, action in enumerate(self.actions):
             deed, _, how = action.text.rpartition(_LEARNT)
             found += faults(deed + how, how, thinker.manner_bounds(limits))
-            if deed not in (f"You try to {verb} {self.thing}" for verb in skills[action.skill].all_verbs):
-                found += (f'"{deed}" is not a verb of {action.skill} and the thing',)
+            if not (deed.startswith("You try to ") and deed.endswith(f" {self.thing}")):
+                found += (f'"{deed}" is not "You try to", a verb and the thing',)
             reply += [
                 (f'{" " if number else ""}{json.dumps(thinker.purpose(action.goal))[:-1]}', False),
                 (deed.removeprefix("You try to").removesuffix(f" {self.thing}"), True),
                 (f" {self.thing}", False), (f'{how}",', True),
             ]  # fmt: skip
-        yield Example(thinker.prompt("bare", voice, slot, ""), tuple(reply), found)
+            rivals += _rivals(len(reply) - 1, action.worse, ' {}",')
+        yield Example(thinker.prompt("bare", voice, slot, ""), tuple(reply), found, rivals=rivals)
 
 
 class _Verdicts(_Lesson):
@@ -186,6 +193,10 @@ def read_lessons(paths: Iterable[Path]) -> Iterator[tuple[str, Example]]:
 def _bounds(*given: str) -> Bounds:
     known = " ".join(sorted(stems(" ".join(given))))
     return Bounds(facts=known, given=known)
+
+
+def _rivals(piece: int, texts: Iterable[str], form: str) -> tuple[tuple[int, str], ...]:
+    return tuple((piece, form.format(text.strip())) for text in texts if text.strip())
 
 
 def _verdict(messages: tuple[Message, ...], yes: bool, share: float) -> Example:

@@ -25,6 +25,9 @@ _RATE = 6e-4  # At its peak. An adapter that is taught more gets half of it, so 
 _WARM_UP = 8  # Steps.
 _PACK = 200  # Tokens, at least. Attention costs their square.
 _CHECKPOINT = 10  # Steps.
+# A line is to be likelier than a worse one by a margin, in log-probability a token.
+_MARGIN, _SHARPNESS = 0.4, 2.5
+_CONTEST = 4  # What one such pair weighs, in tokens.
 
 
 def train(
@@ -132,7 +135,9 @@ def _loss(model: Any, pack: Pack) -> Any:
             use_cache=False,
         ).last_hidden_state[0]
         losses = torch.nn.functional.cross_entropy(model.lm_head(hidden[places]), targets, reduction="none")
-    return (losses * weights).sum() / weights.sum()
+    leads = [losses[worse].mean() - losses[better].mean() for better, worse in pack.contests]
+    contested = sum(torch.nn.functional.softplus(_SHARPNESS * (_MARGIN - lead)) for lead in leads)
+    return ((losses * weights).sum() + _CONTEST * contested) / weights.sum()
 
 
 def _plain(name: str) -> str:

@@ -20,7 +20,7 @@ _GRACE = 3  # Seconds: enough for a file to load. A download is left to be taken
 
 class Narration:
     def __init__(self, model: BaseChatModel | str | None, notify: Callable[[str], None]) -> None:
-        self.ahead: dict[Request, Call] = {}  # Replies written while the player read this turn.
+        self.ahead: dict[Request, Call] = {}  # Replies written while the player read.
         self._model: Future[BaseChatModel | None] = Future()
         if isinstance(model, str):
             Thread(target=self._load, args=(model, notify), daemon=True).start()

@@ -19,7 +19,7 @@ from tellwright.agents.state import TurnState
 from tellwright.content.chunks import Catalogue
 from tellwright.content.schema import Game
 from tellwright.graphs import starting
-from tellwright.graphs.ahead import Ahead, likely
+from tellwright.graphs.ahead import Ahead
 from tellwright.graphs.narrating import Narration, Status
 from tellwright.graphs.opening import open_run
 from tellwright.graphs.results import BlockShown, NodeStarted, Paused, Sheet, Turn, screen, sheet
@@ -188,10 +188,11 @@ class Playthrough:
     def work_ahead(self) -> None:
         """Prepare the likely next commands in another thread, until a real one comes. It changes nothing."""
         if self._head and self._ahead is None and self.model_status != "none":
-            commands = likely(self._screen(self._head))
-            starts = [starting.after(self._context, self._head, command) for command in commands]
-            caller = self._narration.caller(lambda _: None)
-            self._ahead = Ahead(starts, replace(self._context, caller=caller, kept={}), self._narration.ahead)
+            now, caller = (
+                starting.after(self._context, self._head, None),
+                self._narration.caller(lambda _: None),
+            )
+            self._ahead = Ahead(now, replace(self._context, caller=caller, kept={}), self._narration.ahead)
 
     def _stop_working_ahead(self) -> None:
         if self._ahead:
@@ -232,7 +233,6 @@ class Playthrough:
         self._file.append(played)
         log.debug("turn", turn=state.memory.tick, command=start.command, scene=state.world.scene)
         self._head, self._asked = played, None
-        self._narration.ahead.clear()
         yield self._shown(played)
 
     def _undo(self, count: int) -> Turn:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from random import Random
 
 from tellwright.content import vocabulary as v
-from tellwright.content.packaged import data
+from tellwright.content.packaged import data, word_set
 from tellwright.content.schema import Outcome, Penalty, Region, Skill, Thing
 from tellwright.rules.blocks import authored, templated
 from tellwright.rules.chance import stream
@@ -13,7 +13,7 @@ from tellwright.rules.effects import Move
 from tellwright.rules.intents import Branch, Plan
 from tellwright.rules.memory import Memory, Proposal
 from tellwright.rules.view import View
-from tellwright.rules.words import gist
+from tellwright.rules.words import gist, words
 
 _HUMOR_DIFFICULTY = 2
 MAX_ACTIONS = 5
@@ -62,9 +62,10 @@ def verbs_for(view: View, aim: Proposal, skill: Skill) -> tuple[str, ...]:
     outcome = outcomes(view, aim.keyword).get(aim.outcome or "")
     if outcome is None:
         return skill.verbs
+    seeking = bool({*words(outcome.goal)[:1]} & word_set("rules", "parser", "seeking"))
     if any(isinstance(effect, Move) for effect in outcome.effects):
-        return (*skill.passing, *skill.searching) or skill.verbs
-    if any(isinstance(effect, v.Give | v.GiveTagged | v.ChangeSkill) for effect in outcome.effects):
+        return (*skill.passing, *(skill.searching if seeking else ())) or skill.verbs
+    if seeking or any(isinstance(it, v.Give | v.GiveTagged | v.ChangeSkill) for it in outcome.effects):
         return skill.searching or skill.verbs
     return (*skill.verbs, *skill.searching)
 
@@ -74,8 +75,8 @@ def improvise(view: View, memory: Memory, keyword: Thing, attempt: str, seed: in
     said = gist(attempt) - gist(keyword.title)
 
     def fit(skill: Skill) -> tuple[int, int]:
-        words = gist(" ".join((skill.title, skill.summary, *skill.all_verbs)))
-        return len(said & words), view.world.skills[skill.title]
+        about = gist(" ".join((skill.title, skill.summary, *skill.all_verbs)))
+        return len(said & about), view.world.skills[skill.title]
 
     goals = aims(view, keyword.title, stream(seed, "aims", memory.tick + 1))
     aim = max(goals, key=lambda proposal: len(said & gist(proposal.goal)))

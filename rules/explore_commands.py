@@ -2,6 +2,7 @@
 
 import re
 
+from tellwright.content.packaged import word_set
 from tellwright.content.schema import Thing
 from tellwright.rules import explore, options
 from tellwright.rules.intents import Intent, Reply, Think, question, refusal
@@ -33,9 +34,7 @@ def read(view: View, memory: Memory, line: str, typed: Words, seed: int) -> Inte
         name = view.name(keyword)
         attempt = re.sub(r"\b(it|them)\b", lambda _: name, own[2], count=1)
         if not gist(keyword.title) & gist(attempt):
-            takes_on = own[1] or any(
-                f"{attempt} on".lower() in it.all_verbs for it in view.story.skills.values()
-            )
+            takes_on = own[1] or attempt.lower() in word_set("rules", "parser", "takes_on")
             attempt += f" on {name}" if takes_on or len(words(attempt)) > 1 else f" {name}"
         return _improvise(view, memory, keyword, attempt, seed)
     return None

@@ -62,6 +62,8 @@ class Phrases:
         if not rest:
             return self._bare(typed, built_in, senses)
         first, second = self._parts(rest)
+        if first in (("all",), ("everything",)) and built_in not in ("ask", "say"):
+            return self._bare(typed, built_in, senses)  # A turn has one action, so the player is asked which.
         target = self._one(first, f"{typed} {{}} {' '.join(second)}")
         other = (
             self._one(second[1:], f"{typed} {' '.join(first)} {' '.join(second[:1])} {{}}")

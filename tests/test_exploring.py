@@ -130,12 +130,14 @@ def test_an_interrupted_calibration_goes_on_where_it_was(tmp_path, monkeypatch):
 def test_an_actions_verb_suits_what_its_outcome_does(start):
     bank, seen = {skill.title: skill for skill in skill_bank()}, set()
     for seed in range(4):
-        run = start("think hedge", game="forest", seed=seed)
+        run = start("think hedge", "think stile", game="forest", seed=seed)
         for action in last(run).memory.actions:
-            skill, verb = bank[action.skill], action.deed.removesuffix(" the hedge")
+            skill, verb = bank[action.skill], action.deed.removesuffix(f" the {action.keyword}")
             suited = {
                 "gather something ripe": skill.searching,
                 "find where the rooks are going": skill.passing + skill.searching,
+                "follow the smell of smoke": skill.passing,
+                "take the downhill path": skill.passing,
             }
             assert verb in suited.get(action.goal, skill.verbs)
             seen.add(action.goal)

@@ -85,6 +85,17 @@ def test_a_pack_holds_a_shared_prefix_once_and_keeps_its_examples_apart():
     assert pack.targets == [(1, 3, 1), (2, 4, 1), (1, 5, 1), (3, 6, 1)]
 
 
+def test_a_worse_line_is_scored_beside_the_better_and_never_learnt(tmp_path):
+    [(_, example)] = read_lessons([written(tmp_path, ENTRY | {"worse": ["the wet straw, humming."]})])
+    assert example.rivals == ((1, " the wet straw, humming."),)
+    pack = Pack()
+    pack.add(Encoded((1, 2, 3, 4), (0, 0, 1, 1), None, ((((1, 2, 3, 4), 2), ((1, 2, 5, 6), 2)),)))
+    [(better, worse)] = pack.contests
+    assert pack.targets[better] == [(1, 3, 0), (2, 4, 0)]
+    assert pack.targets[worse] == [(1, 5, 0), (3, 6, 0)]
+    assert [token for _, token, weight in pack.targets if weight] == [3, 4]
+
+
 @pytest.mark.model
 def test_training_teaches_the_default_model_a_house_style(tmp_path, real_model):
     pytest.importorskip("peft", reason="the train extra is not installed")

@@ -26,6 +26,15 @@ def test_a_door_is_unlocked_opened_and_walked_through_in_turn(start):
     assert "The oak door is locked." in run.send("s").text
 
 
+@pytest.mark.parametrize("command", ["take all", "pick up everything"])
+def test_taking_everything_asks_which_thing(start, command):
+    run = start()
+    asked = run.send(command)
+    assert asked.status == "question"
+    assert "brass key" in asked.choices
+    assert "brass key" in run.send("brass key").inventory
+
+
 def test_a_shut_chest_hides_what_is_put_in_it(start):
     run = start("take brass key", "unlock chest")
     assert run.send("take secretgem").text == "That isn't here."

@@ -83,6 +83,15 @@ def test_working_ahead_changes_nothing_but_where_the_lines_came_from(start):
         assert first_difference(log) is None
 
 
+def test_a_place_to_explore_is_prepared_two_moves_away_and_kept_until_the_player_gets_there(start):
+    run = start("go west", model=Scripted())
+    read_at_leisure(run)
+    for command in ("go east", "look", "go south"):
+        run.send(command)
+    voices = [call for step in last(run).steps if step.node in ("observe", "suggest") for call in step.calls]
+    assert {call.prepared for call in voices} == {"ahead"}
+
+
 @pytest.mark.model
 def test_real_input_interrupts_the_work_ahead(start, real_model):
     run = start("go south", model=real_model)
