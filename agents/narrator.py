@@ -10,7 +10,7 @@ from tellwright.rules.words import words
 from tellwright.stores.records import Request, Style
 
 TEMPERATURES = (0.35, 0.25)  # The retry is stricter.
-_TAUGHT_TEMPERATURES = (0.4, 0.4)
+_TAUGHT_TEMPERATURES = (0.5, 0.4)
 
 
 def narrate(state: TurnState, context: Context) -> Drafted:
@@ -52,9 +52,11 @@ def _framed(frame: str, first: str, comma: bool) -> str:
 
 def _avoided(slot: Slot, seed: int, single: bool) -> tuple[str, ...]:
     """A word is forbidden by its first token, so one that begins like a word of the detail must stay."""
-    pets = pet_words(data("agents", "narrator")["pet_words"], seed, 0.5)
-    given = words(" ".join(slot.notes[-1:]))
-    return tuple(it for it in (*pets, *["and"] * single) if not any(word[:2] == it[:2] for word in given))
+    prompts, given = data("agents", "narrator"), words(" ".join(slot.notes[-1:]))
+    unwanted = [*pet_words(prompts["pet_words"], seed, 0.45), *["and"] * single]
+    if single and slot.brief and not slot.brief.seen:
+        unwanted += prompts["sight_words"]
+    return tuple(it for it in dict.fromkeys(unwanted) if not any(word[:3] == it[:3] for word in given))
 
 
 def _woven(frame: str) -> str:
