@@ -19,7 +19,7 @@ from tellwright.content.schema import Skill
 from tellwright.rules.words import stems
 
 BUNDLED = Path(__file__).parent / "data" / "lessons"
-STAGES = ("broad", "plain", "vivid", "judged", "final")  # Its folders, in the order of teaching.
+STAGES = ("broad", "plain", "vivid", "judged-1", "judged-2")  # Its folders, in the order of teaching.
 
 _LEARNT = "|"  # In a line, the model's own words follow it.
 _VERDICT_WEIGHT = 3.0  # A yes or no is one token, beside a dozen in a line.
