@@ -7,7 +7,7 @@ import sys
 
 import click
 
-from tellwright import authoring, evaluating, playing, runs, tuning
+from tellwright import authoring, evaluating, playing, preparing, runs, teaching, timing
 from tellwright.content.errors import TellwrightError
 from tellwright.options import notify
 
@@ -39,5 +39,7 @@ def cli() -> None:
     """Play, write and inspect text games. GAME is a path or a bundled game's name: tower, ferry or forest."""
 
 
-for command in (playing.play, *authoring.COMMANDS, *runs.COMMANDS, evaluating.evaluate, *tuning.COMMANDS):
+for command in (*authoring.COMMANDS, *runs.COMMANDS, *preparing.COMMANDS):
+    cli.add_command(command)
+for command in (playing.play, evaluating.evaluate, timing.bench, teaching.train):
     cli.add_command(command)
