@@ -113,6 +113,7 @@ class Framer:
         owned = subject is not None and (bool(beat) or job == "manner")
         owner = "place" if not owned else "person" if isinstance(subject, Character) else "thing"
         short = frames.choose(patterns.get("short", patterns["frames"]), values, recent, given.chance, TRIES)
+        short = [short[0], opening[1]] if cue else short
         examples = () if cue else (reply for _, reply in data("agents", "narrator")[job]["examples"])
         return Slot(
             writer="narrate",

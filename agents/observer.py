@@ -43,12 +43,14 @@ def observe(state: TurnState, context: Context) -> Drafted:
 
 
 def request(style: Style, skill: Skill, slot: Slot, tries: int, seed: int) -> Request:
-    system, frame = voices.persona(style, skill, data("agents", "voices")["observe"]), slot.frames[tries]
+    job, frame = data("agents", "voices")["observe"], slot.frames[tries]
+    system = voices.persona(style, skill, job, tries)
     return Request(
         messages=conversation(
             style, system, voices.examples(skill, slot, frame), "\n".join(slot.notes), opening_with(frame)
         ),
         grammar=gbnf.grammar(voices.speech(frame, voices.named(slot)), *voices.SPEECH),
+        avoid=voices.well_worn(style, skill),
         seed=seed,
         temperature=_TEMPERATURE,
         max_tokens=48,

@@ -53,10 +53,10 @@ def think(state: TurnState, context: Context) -> Drafted:
     seed = context.wording(state, "think", tries).getrandbits(32)
     pets = data("agents", "voices")["think"]["pet_words"] if context.caller.style == "bare" else ()
     request = Request(
-        messages=prompt(context.caller.style, voice, thought, frame, shape),
+        messages=prompt(context.caller.style, voice, thought, tries if said is None else 0, shape),
         grammar=_grammar(view, frame, said, [*actions.values()], skills, name),
         seed=seed,
-        avoid=pet_words(pets, seed, 0.75),
+        avoid=(*pet_words(pets, seed, 0.75), *voices.well_worn(context.caller.style, voice)),
         temperature=0.3,
         max_tokens=56 + 18 * len(actions),
     )
@@ -120,12 +120,12 @@ def _draft(at: int, aim: Proposal, action: str, skills: Sequence[Skill], name: s
     return Draft(slot=at)
 
 
-def prompt(style: Style, voice: Skill, thought: Slot, frame: str, shape: str = "") -> tuple[Message, ...]:
-    job, examples = data("agents", "voices")["think"], []
+def prompt(style: Style, voice: Skill, thought: Slot, tries: int, shape: str = "") -> tuple[Message, ...]:
+    job, examples, frame = data("agents", "voices")["think"], [], thought.frames[tries]
     for (asked, line), acts in zip(voices.examples(voice, thought, frame), job["actions"], strict=False):
         reply = {"thought": line, "actions": [f"{purpose(goal)} {deed}" for goal, deed in acts]}
         examples.append((f"{asked}\nAim: {acts[0][0]}", json.dumps(reply, ensure_ascii=False)))
-    system = voices.persona(style, voice, job["system"])
+    system = voices.persona(style, voice, job["system"], tries)
     return conversation(style, system, examples, "\n".join(thought.notes), shape)
 
 

@@ -28,12 +28,25 @@ def speech(frame: str, name: str) -> str:
     return f"""({gbnf.literal(capital(name))} | {before}) "'s"? (","? word){{0,12}} [.!?] sentence?"""
 
 
-def persona(style: Style, skill: Skill, job: str) -> str:
-    """A model that was taught the jobs needs only to hear the voice, and has one prefix for both."""
-    heard = (sample(skill, number, "it") for number in range(min(len(skill.samples), 2)))
+def persona(style: Style, skill: Skill, job: str, tries: int) -> str:
+    """A model that was taught the jobs needs only to hear the voice, and has one prefix for both.
+
+    Its commonest fault is to copy a sample, so on a retry it hears only how they open.
+    """
+    heard = (sentences(line)[0] if tries else line for line in _heard(skill))
     rest = (*(f'"{line}"' for line in heard),) if style == "bare" else (job,)
     parts = (f"You are {skill.title}, an inner voice.", skill.summary, skill.prompt, *rest)
     return " ".join(filter(None, parts))
+
+
+def well_worn(style: Style, skill: Skill) -> tuple[str, ...]:
+    """The words that open a sample's later sentences. A taught model that begins one copies the rest."""
+    later = (part for line in _heard(skill) for part in sentences(line)[1:])
+    return tuple(word for part in later for word in re.findall(r"\w+", part)[:1]) if style == "bare" else ()
+
+
+def _heard(skill: Skill) -> list[str]:
+    return [sample(skill, number, "it") for number in range(min(len(skill.samples), 2))]
 
 
 def sample(skill: Skill, number: int, name: str) -> str:

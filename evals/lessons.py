@@ -121,7 +121,7 @@ class _Remark(_Lesson):
                 (f" {self.thing}", False), (f'{how}",', True),
             ]  # fmt: skip
             rivals += _rivals(len(reply) - 1, action.worse, ' {}",')
-        yield Example(thinker.prompt("bare", voice, slot, ""), tuple(reply), found, rivals=rivals)
+        yield Example(thinker.prompt("bare", voice, slot, 0), tuple(reply), found, rivals=rivals)
 
 
 class _Verdicts(_Lesson):
