@@ -9,7 +9,7 @@ from tellwright.agents.bounds import bounds
 from tellwright.agents.recipes import Ingredients, Recipe
 from tellwright.agents.slots import TRIES, Brief, Slot
 from tellwright.content.packaged import data
-from tellwright.content.schema import Character
+from tellwright.content.schema import Character, Thing
 from tellwright.rules.blocks import templated
 from tellwright.rules.recognition import TIRESOME, Recognition
 from tellwright.rules.view import View
@@ -42,7 +42,8 @@ class Framer:
         shaken = given.memory.setback and recipe.level == "middling"
         leads = attempt["leads"]["item" if recipe.item else "setback" if shaken else recipe.level]
         [lead] = frames.choose(leads, values, given.memory.frames, given.chance)
-        noticing = bool(recipe.sensory_beats) and given.chance.random() < 0.5
+        handled = isinstance(given.subject, Thing) and bool(recipe.sensory_beats)
+        noticing = handled and given.chance.random() < 0.5
         tails = attempt["noticing" if noticing else "body"]
         patterns = {
             "frames": [lead + tail for tail in tails],

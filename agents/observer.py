@@ -44,13 +44,13 @@ def observe(state: TurnState, context: Context) -> Drafted:
 
 def request(style: Style, skill: Skill, slot: Slot, tries: int, seed: int) -> Request:
     job, frame = data("agents", "voices")["observe"], slot.frames[tries]
-    system = voices.persona(style, skill, job, tries)
+    system = voices.persona(style, skill, job, slot, tries)
     return Request(
         messages=conversation(
             style, system, voices.examples(skill, slot, frame), "\n".join(slot.notes), opening_with(frame)
         ),
         grammar=gbnf.grammar(voices.speech(frame, voices.named(slot)), *voices.SPEECH),
-        avoid=voices.well_worn(style, skill),
+        avoid=voices.well_worn(style, skill, slot),
         seed=seed,
         temperature=_TEMPERATURE,
         max_tokens=48,

@@ -40,6 +40,7 @@ class Slot(Value):
     job: str  # Which of the writer's prompts it takes.
     kind: Kind
     skill: str | None = None
+    sample: int = 0  # Which of that voice's lines has rested longest.
     notes: tuple[str, ...] = ()  # The request, a line each.
     history: str = ""  # One more line, and the first to go when the prompt is too long.
     frames: tuple[str, ...] = ("",) * TRIES  # The opening words, for each try.

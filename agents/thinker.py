@@ -6,6 +6,7 @@ The engine has drawn what each action is for. The model picks a verb, and so a s
 import json
 from collections.abc import Sequence
 from itertools import combinations, product
+from random import Random
 
 from pydantic import BaseModel, ValidationError
 
@@ -25,6 +26,7 @@ from tellwright.rules.view import View
 from tellwright.stores.records import Request, Style
 
 _SHORTLIST = 6  # The grammar has a rule for each set of skills that may have been used so far.
+_VERBS = 2  # Of a skill's, for one action. Offered them all, the model has a favourite.
 _OPENING = "You try to "
 # Only a manner may follow the keyword. Given more rope, a small model adds things and results.
 _HOW = 'how ::= (" with" | " without" | " like" | " as " adverb " as") word{1,6} "."'
@@ -54,9 +56,9 @@ def think(state: TurnState, context: Context) -> Drafted:
     pets = data("agents", "voices")["think"]["pet_words"] if context.caller.style == "bare" else ()
     request = Request(
         messages=prompt(context.caller.style, voice, thought, tries if said is None else 0, shape),
-        grammar=_grammar(view, frame, said, [*actions.values()], skills, name),
+        grammar=_grammar(view, frame, said, [*actions.values()], skills, name, Random(seed)),
         seed=seed,
-        avoid=(*pet_words(pets, seed, 0.75), *voices.well_worn(context.caller.style, voice)),
+        avoid=(*pet_words(pets, seed, 0.75), *voices.well_worn(context.caller.style, voice, thought)),
         temperature=0.3,
         max_tokens=56 + 18 * len(actions),
     )
@@ -125,7 +127,7 @@ def prompt(style: Style, voice: Skill, thought: Slot, tries: int, shape: str = "
     for (asked, line), acts in zip(voices.examples(voice, thought, frame), job["actions"], strict=False):
         reply = {"thought": line, "actions": [f"{purpose(goal)} {deed}" for goal, deed in acts]}
         examples.append((f"{asked}\nAim: {acts[0][0]}", json.dumps(reply, ensure_ascii=False)))
-    system = voices.persona(style, voice, job["system"], tries)
+    system = voices.persona(style, voice, job["system"], thought, tries)
     return conversation(style, system, examples, "\n".join(thought.notes), shape)
 
 
@@ -137,7 +139,13 @@ def _shape(frame: str, aims: Sequence[Proposal], skills: Sequence[Skill], name: 
 
 
 def _grammar(
-    view: View, frame: str, said: str | None, aims: Sequence[Proposal], skills: Sequence[Skill], name: str
+    view: View,
+    frame: str,
+    said: str | None,
+    aims: Sequence[Proposal],
+    skills: Sequence[Skill],
+    name: str,
+    chance: Random,
 ) -> str:
     """No skill comes twice while another is unused. `said` is a thought that has already passed."""
 
@@ -148,7 +156,8 @@ def _grammar(
     adverbs = data("agents", "voices")["think"]["adverbs"].split()
     rules = [*voices.SPEECH, _HOW, f"adverb ::= {gbnf.one_of(adverbs)}"]
     for (at, aim), (number, skill) in product(enumerate(aims), enumerate(skills)):
-        deeds = gbnf.one_of(inside(f"{verb} {name}") for verb in explore.verbs_for(view, aim, skill))
+        verbs = explore.verbs_for(view, aim, skill)
+        deeds = gbnf.one_of(inside(f"{it} {name}") for it in chance.sample(verbs, min(len(verbs), _VERBS)))
         rules.append(f"deed{at}-{number} ::= ({deeds}) how " + gbnf.literal('"'))
     numbers = range(len(skills))
 

@@ -28,25 +28,23 @@ def speech(frame: str, name: str) -> str:
     return f"""({gbnf.literal(capital(name))} | {before}) "'s"? (","? word){{0,12}} [.!?] sentence?"""
 
 
-def persona(style: Style, skill: Skill, job: str, tries: int) -> str:
-    """A model that was taught the jobs needs only to hear the voice, and has one prefix for both.
-
-    Its commonest fault is to copy a sample, so on a retry it hears only how they open.
-    """
-    heard = (sentences(line)[0] if tries else line for line in _heard(skill))
-    rest = (*(f'"{line}"' for line in heard),) if style == "bare" else (job,)
+def persona(style: Style, skill: Skill, job: str, slot: Slot, tries: int) -> str:
+    """A model that was taught the jobs needs only to hear the voice, and has one prefix for both."""
+    rest = (*(f'"{line}"' for line in _heard(skill, slot, tries)),) if style == "bare" else (job,)
     parts = (f"You are {skill.title}, an inner voice.", skill.summary, skill.prompt, *rest)
     return " ".join(filter(None, parts))
 
 
-def well_worn(style: Style, skill: Skill) -> tuple[str, ...]:
+def well_worn(style: Style, skill: Skill, slot: Slot) -> tuple[str, ...]:
     """The words that open a sample's later sentences. A taught model that begins one copies the rest."""
-    later = (part for line in _heard(skill) for part in sentences(line)[1:])
+    later = (part for line in _heard(skill, slot, 0) for part in sentences(line)[1:])
     return tuple(word for part in later for word in re.findall(r"\w+", part)[:1]) if style == "bare" else ()
 
 
-def _heard(skill: Skill) -> list[str]:
-    return [sample(skill, number, "it") for number in range(min(len(skill.samples), 2))]
+def _heard(skill: Skill, slot: Slot, tries: int) -> list[str]:
+    """The model tends to open as the first does. A retry hears only openings, and so has less to copy."""
+    lines = (sample(skill, slot.sample + tries + at, "it") for at in range(min(len(skill.samples), 2)))
+    return [sentences(line)[0] if tries else line for line in lines]
 
 
 def sample(skill: Skill, number: int, name: str) -> str:
@@ -81,7 +79,8 @@ def voice_slot(
     kind: Kind = "thought" if writer == "think" else "observation"
     name = view.name(thing)
     rested = frames.rested([f"{skill.title} {n}" for n in range(len(skill.samples))], memory.frames, chance)
-    lines = [sample(skill, int(mark.rpartition(" ")[2]), name) for mark in (rested * TRIES)[:TRIES]]
+    numbers = [int(mark.rpartition(" ")[2]) for mark in (rested * TRIES)[:TRIES]]
+    lines = [sample(skill, number, name) for number in numbers]
     openings = ["" if style == "bare" else _opening(line, name) for line in lines]
     detail = next(
         iter(frames.rested(view.traits(thing.traits), memory.frames, chance) or sentences(thing.summary)), ""
@@ -93,6 +92,7 @@ def voice_slot(
         job="voice",
         kind=kind,
         skill=skill.title,
+        sample=numbers[0],
         notes=frames.notes(thing=name, detail=detail, aim=aim),
         frames=tuple(openings),
         made_from=(rested[0], detail),
