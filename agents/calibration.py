@@ -13,6 +13,7 @@ from tellwright.inference.files import cache_folder
 
 _KINDS = ("plausible", "implausible")
 _LENIENCE = 1.25  # Failing a sound action hurts more than letting a silly one roll.
+_SURE = 1e-3  # Nearer than this to 0 or 1, scores count as equal.
 _BLUR = 0.25  # Of the scores' spread. Without it, one case could move the threshold far.
 
 
@@ -38,10 +39,11 @@ def calibrate(caller: Caller, score: Callable[[str, str], float | None]) -> floa
 
 def best_cut(scores: Sequence[float], plausible: Sequence[bool]) -> float:
     """Where the most cases fall on their own side, counting those near the cut in part."""
-    odds, good = np.array(scores), np.array(plausible)
+    shares, good = np.clip(scores, _SURE, 1 - _SURE), np.array(plausible)
+    odds = np.log(shares / (1 - shares))  # A confident model's scores bunch near 0 and 1.
     if not odds.std() > 1e-6:
         return 0.0  # The model tells nothing apart, so it may fail nothing.
     cuts = np.linspace(odds.min(), odds.max(), 200)
     passing = (1 + np.tanh((odds - cuts[:, None]) / (2 * _BLUR * odds.std()))) / 2
     merit = _LENIENCE * passing[:, good].mean(axis=1) - passing[:, ~good].mean(axis=1)
-    return round(float(cuts[merit.argmax()]), 6)
+    return round(float(1 / (1 + np.exp(-cuts[merit.argmax()]))), 6)

@@ -73,14 +73,14 @@ def thoughts(kept: str) -> None:
             (folder / f"{seed}.json").write_text(json.dumps(found))
     actions = [action for path in folder.glob("*.json") for action in json.loads(path.read_text())]
     report("forest", folder)
-    legal, failed = (sum(action[key] for action in actions) for key in ("legal", "failed"))
+    threshold = critic.threshold(Caller(model, print)) or 0
+    legal, failed = sum(it["legal"] for it in actions), sum(it["score"] < threshold for it in actions)
     print(f"Of {len(actions)} actions, {legal} are legal and {failed} fail at the critic.")
 
 
 def _offered(run: Playthrough, chance: Random, caller: Caller) -> Iterator[dict[str, object]]:
-    """The actions of twenty thoughts, each with the critic's verdict."""
-    story, threshold = Story(load_game("forest"), skill_bank()), critic.threshold(caller) or 0
-    turn, count = run.begin(), 0
+    """The actions of twenty thoughts, each with the critic's score."""
+    story, turn, count = Story(load_game("forest"), skill_bank()), run.begin(), 0
     while count < 20 and not turn.ended:
         command = _pondering(turn, chance)
         turn = run.send(command)
@@ -93,7 +93,7 @@ def _offered(run: Playthrough, chance: Random, caller: Caller) -> Iterator[dict[
             aimed = action.humor in view.world.humors or action.outcome in outcomes(view, action.keyword)
             legal = aimed and action.skill in [it.title for it in view.skills("action")]
             case = {"scene": scene, "action": action.text, "skill": action.skill}
-            yield {**case, "legal": legal, "score": score, "failed": score < threshold}
+            yield {**case, "legal": legal, "score": score}
 
 
 def _pondering(turn: Turn, chance: Random) -> str:
