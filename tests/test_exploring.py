@@ -137,7 +137,7 @@ def test_an_actions_verb_suits_what_its_outcome_does(start):
                 "gather something ripe": skill.searching,
                 "find where the rooks are going": skill.passing + skill.searching,
                 "follow the smell of smoke": skill.passing,
-                "take the downhill path": skill.passing,
+                "reach the downhill path": skill.passing,
             }
             assert verb in suited.get(action.goal, skill.verbs)
             seen.add(action.goal)
