@@ -2,11 +2,10 @@
 
 from tellwright.agents import gbnf
 from tellwright.agents.context import Context
-from tellwright.agents.prompts import conversation, opening_with, pet_words
+from tellwright.agents.prompts import conversation, opening_with, pet_words, sparing
 from tellwright.agents.slots import Draft, Slot, framed
 from tellwright.agents.state import Drafted, TurnState
 from tellwright.content.packaged import data
-from tellwright.rules.words import words
 from tellwright.stores.records import Request, Style
 
 TEMPERATURES = (0.35, 0.25)  # The retry is stricter.
@@ -51,12 +50,11 @@ def _framed(frame: str, first: str, comma: bool) -> str:
 
 
 def _avoided(slot: Slot, seed: int, single: bool) -> tuple[str, ...]:
-    """A word is forbidden by its first token, so one that begins like a word of the detail must stay."""
-    prompts, given = data("agents", "narrator"), words(" ".join(slot.notes[-1:]))
+    prompts = data("agents", "narrator")
     unwanted = [*pet_words(prompts["pet_words"], seed, 0.45), *["and"] * single]
     if single and slot.brief and not slot.brief.seen:
         unwanted += prompts["sight_words"]
-    return tuple(it for it in dict.fromkeys(unwanted) if not any(word[:3] == it[:3] for word in given))
+    return sparing(unwanted, " ".join(slot.notes[-1:]))
 
 
 def _woven(frame: str) -> str:

@@ -50,7 +50,7 @@ def request(style: Style, skill: Skill, slot: Slot, tries: int, seed: int) -> Re
             style, system, voices.examples(skill, slot, frame), "\n".join(slot.notes), opening_with(frame)
         ),
         grammar=gbnf.grammar(voices.speech(frame, voices.named(slot)), *voices.SPEECH),
-        avoid=voices.well_worn(style, skill, slot),
+        avoid=voices.pitfalls(skill, slot) if style == "bare" else (),
         seed=seed,
         temperature=_TEMPERATURE,
         max_tokens=48,

@@ -6,6 +6,7 @@ from random import Random
 
 from langchain_core.language_models import BaseChatModel
 
+from tellwright.rules.words import words
 from tellwright.stores.records import Style
 
 Message = tuple[str, str]
@@ -37,7 +38,13 @@ def opening_with(frame: str) -> str:
     return frame and f"Begin your reply with exactly these words: {frame}"
 
 
-def pet_words(words: Iterable[str], seed: int, share: float) -> tuple[str, ...]:
+def pet_words(pets: Iterable[str], seed: int, share: float) -> tuple[str, ...]:
     """Some of the words that a taught model overuses, to forbid in one reply so that none wears thin."""
     chance = Random(seed)
-    return tuple(word for word in words if chance.random() < share)
+    return tuple(word for word in pets if chance.random() < share)
+
+
+def sparing(unwanted: Iterable[str], needed: str) -> tuple[str, ...]:
+    """A word is forbidden by its first token, so one that begins like a needed word must stay."""
+    beginnings = {word[:3] for word in words(needed)}
+    return tuple(word for word in dict.fromkeys(unwanted) if word[:3] not in beginnings)

@@ -13,7 +13,7 @@ from pydantic import BaseModel, ValidationError
 from tellwright.agents import gbnf, voices
 from tellwright.agents.bounds import bounds
 from tellwright.agents.context import Context
-from tellwright.agents.prompts import Message, conversation, pet_words
+from tellwright.agents.prompts import Message, conversation, pet_words, sparing
 from tellwright.agents.slots import Bounds, Draft, Slot, framed
 from tellwright.agents.state import Drafted, TurnState
 from tellwright.content.packaged import data
@@ -23,6 +23,7 @@ from tellwright.rules.blocks import Span
 from tellwright.rules.intents import Think
 from tellwright.rules.memory import Proposal
 from tellwright.rules.view import View
+from tellwright.rules.words import capital, telling, words
 from tellwright.stores.records import Request, Style
 
 _SHORTLIST = 6  # The grammar has a rule for each set of skills that may have been used so far.
@@ -53,12 +54,11 @@ def think(state: TurnState, context: Context) -> Drafted:
     frame, voice = thought.frames[tries], context.story.skills[intent.skill]
     shape = _shape(frame, [*actions.values()], skills, name)
     seed = context.wording(state, "think", tries).getrandbits(32)
-    pets = data("agents", "voices")["think"]["pet_words"] if context.caller.style == "bare" else ()
     request = Request(
         messages=prompt(context.caller.style, voice, thought, tries if said is None else 0, shape),
         grammar=_grammar(view, frame, said, [*actions.values()], skills, name, Random(seed)),
         seed=seed,
-        avoid=(*pet_words(pets, seed, 0.75), *voices.well_worn(context.caller.style, voice, thought)),
+        avoid=_avoided(state, voice, thought, seed) if context.caller.style == "bare" else (),
         temperature=0.3,
         max_tokens=56 + 18 * len(actions),
     )
@@ -73,6 +73,16 @@ def think(state: TurnState, context: Context) -> Drafted:
         used = {draft.proposal.skill for draft in drafts if draft.proposal}
         drafts.append(_draft(at, aim, action, sorted(skills, key=lambda it: it.title in used), name))
     return {"script": script, "drafts": tuple(drafts)}
+
+
+def _avoided(state: TurnState, voice: Skill, thought: Slot, seed: int) -> tuple[str, ...]:
+    """A taught model's pet words, and those that would repeat an open action's manner or a recent urging."""
+    pets = pet_words(data("agents", "voices")["think"]["pet_words"], seed, 0.75)
+    manners = (it.text.removesuffix(_ending(it)).partition(it.deed)[2] for it in state.memory.actions)
+    offered = telling(words(" ".join(manners)))
+    urging = capital(thought.notes[-1].partition(": ")[2])
+    urged = urging.split()[:1] if any(urging in line.own for line in state.memory.lines) else ()
+    return (*sparing((*pets, *offered), " ".join(thought.notes)), *urged, *voices.pitfalls(voice, thought))
 
 
 def _shortlist(state: TurnState, context: Context) -> list[Skill]:

@@ -11,7 +11,7 @@ from tellwright.content.schema import Skill, Thing
 from tellwright.rules.blocks import Block, Kind, Span
 from tellwright.rules.memory import Memory
 from tellwright.rules.view import View
-from tellwright.rules.words import capital, sentences, stems
+from tellwright.rules.words import capital, is_plural, sentences, stems
 from tellwright.stores.records import Style
 
 _BLANK = "{thing}"
@@ -24,7 +24,9 @@ def speech(frame: str, name: str) -> str:
     """A grammar for one more sentence after the frame or, with none, for one or two about the named thing."""
     if frame:
         return f"{gbnf.literal(frame)} sentence"
-    before = f"""[A-Z] [a-z']* (","? word){{0,8}} ","? {gbnf.literal(f" {name}")}"""
+    # Once it has said "it", the model can only tack the name on: "Behold it, the stile."
+    first = """([A-HJ-Z] | "I" [a-su-z]) [a-z']*"""
+    before = f"""{first} (","? {gbnf.NOT_IT}){{0,8}} ","? {gbnf.literal(f" {name}")}"""
     return f"""({gbnf.literal(capital(name))} | {before}) "'s"? (","? word){{0,12}} [.!?] sentence?"""
 
 
@@ -35,10 +37,14 @@ def persona(style: Style, skill: Skill, job: str, slot: Slot, tries: int) -> str
     return " ".join(filter(None, parts))
 
 
-def well_worn(style: Style, skill: Skill, slot: Slot) -> tuple[str, ...]:
-    """The words that open a sample's later sentences. A taught model that begins one copies the rest."""
+def pitfalls(skill: Skill, slot: Slot) -> tuple[str, ...]:
+    """Words that a taught model takes wrongly from the samples that it hears.
+
+    Once it begins a sample's later sentence it copies the rest, and it calls a plural "it" as they do.
+    """
     later = (part for line in _heard(skill, slot, 0) for part in sentences(line)[1:])
-    return tuple(word for part in later for word in re.findall(r"\w+", part)[:1]) if style == "bare" else ()
+    singular = ("it", "It", "its", "Its") if is_plural(named(slot)) else ()
+    return (*(word for part in later for word in re.findall(r"\w+", part)[:1]), *singular)
 
 
 def _heard(skill: Skill, slot: Slot, tries: int) -> list[str]:

@@ -108,7 +108,7 @@ class _Checker:
                 self.unique("attribute", table.attributes, "name")
             case schema.Skill():
                 if {"observation", "thinking"} & {*table.functions} and len(table.samples) < 2:
-                    self.note(table, ("samples",), "a voice needs two or three samples of how it talks")
+                    self.note(table, ("samples",), "a voice needs at least two samples of how it talks")
                 if "action" in table.functions and not table.verbs:
                     self.note(table, ("verbs",), 'an action skill needs verbs, such as ["lean on"]')
             case schema.Exit(door=str(door)) if door in chapter.things and not chapter.things[door].opens:

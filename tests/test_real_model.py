@@ -70,6 +70,15 @@ def test_a_thought_has_legal_and_different_actions(start, real_model):
     assert run.send("retry").actions == actions
 
 
+def test_a_voice_names_a_thing_before_calling_it_it_and_never_calls_a_plural_so(start, real_model, write):
+    reeds = write(HOUSE.read_text().replace("moss", "reeds"))
+    for game, thing in ((HOUSE, "moss"), (reeds, "reeds")):
+        run = start("go south", game=game, model=real_model)
+        said = words(run.send(f"think {thing} with opera").blocks[0].text)
+        assert "it" not in said[: said.index(thing)]
+        assert ("it" in calls(last(run))[0].request.avoid) == (thing == "reeds")
+
+
 def test_the_critic_is_calibrated_once_and_ranks_sense_above_nonsense(real_model):
     first, notices = Caller(real_model, print), []
     assert 0 < critic.threshold(first) == pytest.approx(critic.threshold(Caller(real_model, notices.append)))
