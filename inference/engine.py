@@ -58,6 +58,8 @@ class Engine:
         llama_cpp.llama_backend_init()
         placing = llama_cpp.llama_model_default_params()
         placing.n_gpu_layers = _ALL_LAYERS if llama_cpp.llama_supports_gpu_offload() else 0
+        # GCC 12 miscompiles the kernels for Intel's AMX, which then kill the process.
+        placing.use_extra_bufts = b"AMX" not in llama_cpp.llama_print_system_info()
         model = llama_cpp.llama_model_load_from_file(os.fsencode(path), placing)
         if not model:
             raise ModelError(f"{path} is not a GGUF model that llama.cpp can load")
