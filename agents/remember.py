@@ -27,9 +27,8 @@ def remember(state: TurnState, context: Context) -> Remembered:
         frames=(*memory.frames, *(part for _, slot in passed for part in slot.made_from))[-_FRAMES:],
     )
     if isinstance(state.intent, Think):
-        actions = (*memory.actions, *(new for new in state.proposals if new not in memory.actions))[
-            -_ACTIONS:
-        ]
+        different = {(it.deed, it.goal): it for it in (*memory.actions, *state.proposals)}
+        actions = tuple(different.values())[-_ACTIONS:]
         memory = memory.but(actions=actions, thoughts=memory.thoughts + 1, thing=state.intent.keyword)
     else:
         memory = _after(state.plan, state, memory)

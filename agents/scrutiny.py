@@ -41,7 +41,7 @@ class _Line:
 def faults(text: str, own: str, bounds: Bounds, recent: Sequence[str] = ()) -> tuple[str, ...]:
     """Why a line may not be shown. `own` is the model's part of `text`, and `recent` its earlier lines."""
     line = _Line(text, own, bounds, recent)
-    rules = (_whole, _person, _names, _objects, _state, _agency, _echo, _required, _cue)
+    rules = (_whole, _spliced, _person, _names, _objects, _state, _agency, _echo, _required, _cue)
     return tuple(dict.fromkeys(fault for rule in rules for fault in rule(line)))
 
 
@@ -71,6 +71,13 @@ def _whole(line: _Line) -> Iterator[str]:
     if len(said) > line.bounds.max_words:
         yield "rambles"
     yield from (f"filler: {word}" for word in said if word in _listed("filler") and not line.was_given(word))
+
+
+def _spliced(line: _Line) -> Iterator[str]:
+    """A voice that must lead to an aim may tack it on to a remark: "It is dust, and find the path"."""
+    for word in re.findall(r"\b(?:It|They) [^.!?]*?, and (?:so )?(\w+)", line.own):
+        if word in lexicon("verbs") and line.was_given(word):
+            yield f"an order joined to a remark: {word}"
 
 
 def _person(line: _Line) -> Iterator[str]:

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from support import Scripted, calls, last, update
 
@@ -142,6 +144,17 @@ def test_an_actions_verb_suits_what_its_outcome_does(start):
             assert verb in suited.get(action.goal, skill.verbs)
             seen.add(action.goal)
     assert seen > {*suited}
+
+
+def test_a_second_thought_rewords_an_open_action_in_its_place(start):
+    model = Scripted()
+    run, firsts = start("go south", model=model), []
+    for manner in ("with a sigh", "without a care"):
+        model.tail = f'Well.", "actions": {json.dumps([f"kick the moss {manner}."] * 5)}}}'
+        actions = run.send("think moss with opera").actions
+        firsts.append(actions[0].text)
+    assert firsts[1] == firsts[0].replace("with a sigh", "without a care") != firsts[0]
+    assert firsts[0] not in [it.text for it in actions]
 
 
 def test_a_retry_keeps_the_proposals(start):

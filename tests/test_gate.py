@@ -62,6 +62,13 @@ def test_a_keyword_must_be_a_whole_word():
     assert judge(" your hands freshly washed.", DOOR.but(required=("ash",))) == ("lacks: ash",)
 
 
+def test_a_voice_may_not_tack_its_aim_on_to_a_remark():
+    aiming = DOOR.but(voice=True, given="follow smell")
+    assert judge(" anyway. Shrug, and follow the smell.", aiming) == ()
+    spliced = judge(" anyway. It is dull, and follow the smell.", aiming)
+    assert spliced == ("an order joined to a remark: follow",)
+
+
 def test_a_voice_may_use_a_figure_of_speech_but_not_add_a_thing():
     voice = DOOR.but(voice=True)
     assert judge(" stubborn as a mule.", voice) == ()
