@@ -27,7 +27,8 @@ def speech(frame: str, name: str) -> str:
     # Once it has said "it", the model can only tack the name on: "Behold it, the stile."
     first = """([A-HJ-Z] | "I" [a-su-z]) [a-z']*"""
     before = f"""{first} (","? {gbnf.NOT_IT}){{0,8}} ","? {gbnf.literal(f" {name}")}"""
-    return f"""({gbnf.literal(capital(name))} | {before}) "'s"? (","? word){{0,12}} [.!?] sentence?"""
+    # The gate limits the length. A model that meets a grammar's limit runs its last words together.
+    return f"""({gbnf.literal(capital(name))} | {before}) "'s"? (","? word)* [.!?] sentence?"""
 
 
 def persona(style: Style, skill: Skill, job: str, slot: Slot, tries: int) -> str:
