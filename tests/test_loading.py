@@ -123,4 +123,5 @@ def test_the_bank_gives_every_skill_what_its_functions_need():
     for skill in bank:
         assert ("action" in skill.functions) == bool(skill.verbs), skill.title
         if {"observation", "thinking"} & {*skill.functions}:
-            assert [sample.count("{thing}") for sample in skill.samples] == [1, 1, 1], skill.title
+            assert len(skill.samples) >= 3, skill.title
+            assert {sample.count("{thing}") for sample in skill.samples} == {1}, skill.title
