@@ -49,7 +49,7 @@ def request(style: Style, skill: Skill, slot: Slot, tries: int, seed: int) -> Re
         messages=conversation(
             style, system, voices.examples(skill, slot, frame), "\n".join(slot.notes), opening_with(frame)
         ),
-        grammar=gbnf.grammar(voices.speech(frame, voices.named(slot)), *voices.SPEECH),
+        grammar=gbnf.grammar(voices.speech(frame, slot.about), *voices.SPEECH),
         avoid=voices.pitfalls(skill, slot) if style == "bare" else (),
         seed=seed,
         temperature=_TEMPERATURE,

@@ -27,7 +27,8 @@ def remember(state: TurnState, context: Context) -> Remembered:
         frames=(*memory.frames, *(part for _, slot in passed for part in slot.made_from))[-_FRAMES:],
     )
     if isinstance(state.intent, Think):
-        different = {(it.deed, it.goal): it for it in (*memory.actions, *state.proposals)}
+        offered = (*memory.actions, *state.proposals)
+        different = {(it.deed, it.goal, it.outcome, it.humor): it for it in offered}
         actions = tuple(different.values())[-_ACTIONS:]
         memory = memory.but(actions=actions, thoughts=memory.thoughts + 1, thing=state.intent.keyword)
     else:

@@ -41,6 +41,8 @@ class Slot(Value):
     kind: Kind
     skill: str | None = None
     sample: int = 0  # Which of that voice's lines has rested longest.
+    about: str = ""  # The name of the thing that it speaks of,
+    goal: str = ""  # and what its thought leads to.
     notes: tuple[str, ...] = ()  # The request, a line each.
     history: str = ""  # One more line, and the first to go when the prompt is too long.
     frames: tuple[str, ...] = ("",) * TRIES  # The opening words, for each try.

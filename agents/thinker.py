@@ -80,7 +80,7 @@ def _avoided(state: TurnState, voice: Skill, thought: Slot, seed: int) -> tuple[
     pets = pet_words(data("agents", "voices")["think"]["pet_words"], seed, 0.75)
     manners = (it.text.removesuffix(_ending(it)).partition(it.deed)[2] for it in state.memory.actions)
     offered = telling(words(" ".join(manners)))
-    urging = capital(thought.notes[-1].partition(": ")[2])
+    urging = capital(thought.goal)
     urged = urging.split()[:1] if any(urging in line.own for line in state.memory.lines) else ()
     return (*sparing((*pets, *offered), " ".join(thought.notes)), *urged, *voices.pitfalls(voice, thought))
 

@@ -44,7 +44,7 @@ def pitfalls(skill: Skill, slot: Slot) -> tuple[str, ...]:
     Once it begins a sample's later sentence it copies the rest, and it calls a plural "it" as they do.
     """
     later = (part for line in _heard(skill, slot, 0) for part in sentences(line)[1:])
-    singular = ("it", "It", "its", "Its") if is_plural(named(slot)) else ()
+    singular = ("it", "It", "its", "Its") if is_plural(slot.about) else ()
     return (*(word for part in later for word in re.findall(r"\w+", part)[:1]), *singular)
 
 
@@ -60,14 +60,10 @@ def sample(skill: Skill, number: int, name: str) -> str:
     return capital((text if _BLANK in text else f"Consider {_BLANK}. {text}").replace(_BLANK, name))
 
 
-def named(slot: Slot) -> str:
-    return slot.notes[0].partition(": ")[2]
-
-
 def examples(skill: Skill, slot: Slot, frame: str) -> list[tuple[str, str]]:
     """Requests, with the voice's samples as their replies. The one that opens as `frame` would be copied."""
     props = data("agents", "voices")["props"]
-    others = [n for n in range(len(skill.samples)) if not sample(skill, n, named(slot)).startswith(frame)]
+    others = [n for n in range(len(skill.samples)) if not sample(skill, n, slot.about).startswith(frame)]
     shown = zip(props, others or range(len(skill.samples)), strict=False)
     return [("\n".join(frames.notes(**prop)), sample(skill, number, prop["thing"])) for prop, number in shown]
 
@@ -100,6 +96,8 @@ def voice_slot(
         kind=kind,
         skill=skill.title,
         sample=numbers[0],
+        about=name,
+        goal=aim,
         notes=frames.notes(thing=name, detail=detail, aim=aim),
         frames=tuple(openings),
         made_from=(rested[0], detail),

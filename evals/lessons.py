@@ -97,7 +97,7 @@ class _Remark(_Lesson):
     def examples(self, skills: Skills) -> Iterator[Example]:
         voice, aim = skills[self.voice], self.actions[0].goal if self.actions else ""
         notes = frames.notes(thing=self.thing, detail=self.detail, aim=aim)
-        slot = Slot(writer=self.job, job="voice", kind="thought", notes=notes)
+        slot = Slot(writer=self.job, job="voice", kind="thought", about=self.thing, notes=notes)
         limits = _bounds(self.thing, self.detail, aim)
         spoken = limits.but(
             facts=_bounds(self.thing, self.detail, aim, voice.title, voice.summary, *voice.samples).facts,
