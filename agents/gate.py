@@ -14,6 +14,8 @@ def gate(state: TurnState, context: Context) -> Gated:
         recent = [spoken.own for spoken in state.memory.lines]
         recent += [block.own for line in lines.values() for block in line.blocks]
         found = faults(draft.text, draft.own, slot.bounds, recent) if draft.spans else ("no reply",)
+        if slot.aim and not draft.proposal:
+            found = found or ("not an action",)
         verdict = Verdict(slot=draft.slot, text=draft.text, faults=found, result="retry")
         if not found:
             block = Block(kind=slot.kind, spans=draft.spans, skill=slot.skill)

@@ -81,6 +81,8 @@ def _spliced(line: _Line) -> Iterator[str]:
 
 
 def _person(line: _Line) -> Iterator[str]:
+    if re.search(r"(?i)\blet['’]s\b", line.own):
+        yield "wrong person: let's"
     for _, word in line.pairs():
         nobody = not (line.bounds.people or line.was_given(word))
         if word in _listed("wrong_person") or (word in _listed("others") and nobody):

@@ -9,6 +9,8 @@ from tellwright.agents.slots import Slot
 from tellwright.rules.blocks import Block
 from tellwright.rules.words import sentences, words
 
+LENGTH = {"min_words": 6, "max_words": 70}
+
 _SCENE_CHARACTERS = 700
 
 
@@ -39,6 +41,6 @@ def weave(given: Ingredients, recipe: Recipe, replaced: tuple[Block, ...]) -> Sl
         history=f"Before: {recipe.context}" if recipe.context else "",
         frames=("", "" if entry else recipe.action_sentence),
         made_from=recipe.sensory_beats[:1],
-        bounds=limits.but(required=required, unquotable=(tone,), min_words=6, max_words=70),
+        bounds=limits.but(required=required, unquotable=(tone,), **LENGTH),
         fallback=replaced,
     )

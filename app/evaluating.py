@@ -73,6 +73,8 @@ def narration(arms: tuple[str, ...], **options: Any) -> None:
     from tellwright.evals.suites import narration as suite
     from tellwright.evals.suites.arms import DEFAULT
 
+    if {*arms} == {"templates"}:
+        options["model"] = "none"
     cases, session = _cases(suite.NarrationCase, "narration", options), _session(options)
     chosen = ARMS if "all" in arms else arms or ("templates" if session.name == "none" else DEFAULT,)
     judge, notes = _judge(options)

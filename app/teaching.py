@@ -22,6 +22,8 @@ def train(lessons: tuple[Path, ...], out: Path, epochs: int, bundled: bool) -> N
 
     if out.suffix != ".gguf" or out.exists() or not out.parent.is_dir():
         raise click.UsageError("--out must name a new .gguf file in a folder that exists.")
+    if (adapter := out.with_suffix(".safetensors")).exists():
+        raise click.UsageError(f"The adapter would overwrite {adapter}. Give --out another name.")
     files = [sorted((BUNDLED / stage).glob("*.jsonl")) for stage in STAGES] if bundled else [[]]
     files[-1] += lessons
     stages = [list(read_lessons(paths)) for paths in files]
@@ -38,7 +40,6 @@ def train(lessons: tuple[Path, ...], out: Path, epochs: int, bundled: bool) -> N
         raise TellwrightError(
             f"Training needs {error.name}. Install the extra: uv sync --extra train"
         ) from None
-    adapter = out.with_suffix(".safetensors")
     examples = [[example for _, example in stage] for stage in stages]
     training.train(examples, None if bundled else ADAPTER, epochs, adapter, notify)
     write_gguf(BASE_MODEL, adapter, out, notify)

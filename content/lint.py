@@ -1,6 +1,7 @@
 """The rules of the format that span more than one key: names, uniqueness, and what goes with what."""
 
 from collections.abc import Collection, Iterable
+from typing import get_args
 
 from tellwright.content import schema, vocabulary
 from tellwright.content.bank import skill_bank
@@ -36,6 +37,17 @@ def lint(game: schema.Game, reader: Reader) -> None:
         checker.check(act, Chapter(act, first.characters, first.things))
     if not any(fault.severity == "error" for fault in reader.faults):
         warn_of_the_unreachable(story, reader)
+
+
+def _inside(chapter: Chapter, titles: Iterable[str]) -> set[str]:
+    """All that the things hold, at any depth."""
+    inside: set[str] = set()
+    queue = [*titles]
+    while queue:
+        if thing := chapter.things.get(queue.pop()):
+            queue += {*(thing.contains or ())} - inside
+            inside.update(thing.contains or ())
+    return inside
 
 
 class _Checker:
@@ -136,6 +148,7 @@ class _Checker:
     def scene(self, scene: schema.Scene, chapter: Chapter) -> None:
         self.unique("exit", scene.exits, "name")
         present = {*scene.things_present, *(way.door for way in scene.exits)}
+        present |= _inside(chapter, scene.things_present)
         rules: list[schema.Outcome | schema.Penalty] = [*scene.outcomes, *scene.penalties]
         for rule in rules:
             for index, word in enumerate(rule.keywords):
@@ -146,22 +159,18 @@ class _Checker:
                 self.note(effect, (), 'a scene\'s own effects cannot "go"; use transitions.default')
         persona = self.story.persona
         known = [self.story.skills[skill.name] for skill in persona.skills if skill.name in self.story.skills]
-        lacking = {"observation", "thinking", "action"} - {use for skill in known for use in skill.functions}
+        lacking = {*get_args(schema.Function)} - {use for skill in known for use in skill.functions}
         if scene.outcomes and lacking and persona.rolled_skills < len(lacking):
             need = f"the player needs a skill for {' and for '.join(sorted(lacking))} to explore here"
-            self.note(scene, ("outcomes",), f"{need}; add player_persona.skills, or rolled_skills = 6")
+            fix = "add one that `tellwright skills` lists to player_persona.skills, or rolled_skills = 6"
+            self.note(scene, ("outcomes",), f"{need}; {fix}")
 
     def thing(self, thing: schema.Thing, chapter: Chapter) -> None:
         if thing.state and thing.state not in (thing.states or schema.DOOR_STATES):
             self.note(thing, ("state",), f'list "{thing.state}" in "states", or use open, closed or locked')
         if thing.key and not thing.opens:
             self.note(thing, ("key",), 'only what opens can have a key; add state = "locked"')
-        inside, queue = set(), list(thing.contains or ())
-        while queue:
-            if (title := queue.pop()) not in inside and title in chapter.things:
-                inside.add(title)
-                queue += chapter.things[title].contains or ()
-        if thing.title in inside:
+        if thing.title in _inside(chapter, [thing.title]):
             self.note(thing, ("contains",), f'"{thing.title}" is inside itself; take it out')
 
     def branching(self, rule: schema.Branching) -> None:

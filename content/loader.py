@@ -31,7 +31,7 @@ _GAMES = Path(str(files("tellwright.content") / "games"))
 
 
 def bundled_games() -> list[str]:
-    return sorted(path.stem for path in _GAMES.glob("*.toml") if "." not in path.stem)
+    return sorted(path.stem for path in _GAMES.glob("*.toml"))
 
 
 def game_file(game: str | os.PathLike[str]) -> Path:

@@ -158,11 +158,10 @@ class Bench:
         return Baseline(gguf_file(self.reference, self.notify), threads())
 
     def _narrate(self, it: _Timed) -> Reply:
-        recipes = it.played.updates.get("recipe", {}).get("recipes", [{}])
-        action, result = (
-            recipes[0].get(key, "") if recipes else "" for key in ("action_sentence", "result_sentence")
-        )
-        return self._baseline.narrate(it.view, action or "You look around.", result, it.played.id)
+        recipe = next(iter(it.played.updates.get("recipe", {}).get("recipes", ())), {})
+        results = map(recipe.get, ("result_sentence", "failure_reason", "object_description"))
+        action, result = recipe.get("action_sentence", "You look around."), next(filter(None, results), "")
+        return self._baseline.narrate(it.view, action, result, it.played.id)
 
     def _play(
         self, name: str, bot: Callable[[Turn, Random], str], reading: Callable[[str], float] = lambda _: 0

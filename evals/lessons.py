@@ -67,7 +67,8 @@ class _Narration(_Lesson):
             cue=self.cue, people=bool(self.who or self.action), max_words=22 if self.cue else 17
         )
         found = faults(frame + own, own, limits.but(unquotable=(self.tone, self.manner)))
-        asked, rivals = narrator.request("bare", slot, 0, 0).messages, _rivals(1, self.worse, " {}")
+        asked = narrator.request("bare", slot, 0, 0).messages
+        rivals = _rivals(1, self.worse, " {}" if frame else "{}")
         yield Example(asked, ((frame, False), (own, True)), found, rivals=rivals)
 
 
@@ -80,7 +81,7 @@ class _Voice(_Lesson):
 
 class _Action(_Lesson):
     goal: str
-    skill: str = ""
+    skill: str = ""  # A note for the writer. The model is not told it.
     text: str
     worse: tuple[str, ...] = ()
 
@@ -101,7 +102,8 @@ class _Remark(_Lesson):
         limits = _bounds(self.thing, self.detail, aim)
         spoken = limits.but(
             facts=_bounds(self.thing, self.detail, aim, voice.title, voice.summary, *voice.samples).facts,
-            unquotable=(voice.summary, *voice.samples), required=(self.thing,), voice=True, max_words=26,
+            unquotable=(voice.summary, *voice.samples), required=(self.thing,), voice=True,
+            min_words=4, max_words=26,
         )  # fmt: skip
         found = faults(self.line, self.line, spoken)
         if self.job == "observe":

@@ -118,5 +118,5 @@ def _met(before: World | None, played: Played) -> Iterator[Part]:
         yield "check results", *place, "success" if passed else "failure"
     if passed and "outcome" in intent.get("proposal", ()):
         yield "outcomes", intent["proposal"]["outcome"]
-    if "topic" in intent:
+    if "topic" in intent and not intent.get("deflected"):
         yield "topics", intent["character"], intent["topic"]

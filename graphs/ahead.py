@@ -13,7 +13,7 @@ from tellwright.agents.context import Context
 from tellwright.agents.state import TurnState
 from tellwright.content.vocabulary import Go
 from tellwright.graphs.results import screen
-from tellwright.graphs.turn import compiled
+from tellwright.graphs.turn import play_turn
 from tellwright.inference.errors import Cancelled
 from tellwright.rules.intents import Plan
 from tellwright.stores.records import Call, Request
@@ -75,7 +75,7 @@ class Ahead:
     def _play(self, start: TurnState) -> TurnState:
         turn = replace(self._context, steps=[])
         try:
-            return TurnState(**compiled().invoke(vars(start), context=turn))
+            return play_turn(start, turn)
         finally:
             for call in (call for step in turn.steps for call in step.calls if not call.error):
                 self._replies.pop(call.request, None)

@@ -160,7 +160,7 @@ class Playthrough:
             if self._head:
                 yield self._shown(self._head)
             else:
-                yield from self._play(starting.after(self._context, None, None), None, {})
+                yield from self._play(starting.after(self._context, None, None), None, {}, pausing)
             return
         if self._head is None and (opened := self.begin()).status != "ok":
             yield opened

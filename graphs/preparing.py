@@ -6,12 +6,14 @@ from itertools import islice
 
 from langchain_core.language_models import BaseChatModel
 
+from tellwright.content.bank import skill_bank
 from tellwright.content.chunks import Catalogue
 from tellwright.content.errors import TellwrightError
 from tellwright.content.schema import Game
 from tellwright.content.story import Story
-from tellwright.graphs.sampling import rehearsals, standing_in
+from tellwright.graphs.sampling import rehearsals, set_down
 from tellwright.inference.embeddings import default_embeddings
+from tellwright.rules.avatar import new_world
 from tellwright.stores.index import Index
 from tellwright.stores.shelf import shelve
 
@@ -31,9 +33,10 @@ def prepare_index(game: Game, qdrant: str | None, notify: Callable[[str], None])
 
 def prepare_lines(game: Game, model: BaseChatModel, lines: int, notify: Callable[[str], None]) -> int:
     """Shelves narration that the gate passed, `lines` of it for each scene, and gives the total."""
-    total = 0
-    for title in dict.fromkeys(it.title for act in game.acts for it in act.scenes if it.narrate):
-        turns = islice(rehearsals(standing_in(game, title, 0), model, 0, notify), lines * _TURNS_A_LINE)
+    total, story = 0, Story(game, skill_bank())
+    for act, title in ((a.title, it.title) for a in game.acts for it in a.scenes if it.narrate):
+        view = set_down(story, new_world(story, 0).but(act=act, scene=title))
+        turns = islice(rehearsals(view, model, 0, notify), lines * _TURNS_A_LINE)
         passed = (
             call
             for verdicts, steps in turns

@@ -10,12 +10,11 @@ from langchain_core.language_models import BaseChatModel
 from tellwright.agents.caller import Caller
 from tellwright.agents.context import Context
 from tellwright.agents.retrieval import Retriever
-from tellwright.agents.state import TurnState
 from tellwright.content.chunks import Catalogue
 from tellwright.content.schema import Game
 from tellwright.graphs import starting
 from tellwright.graphs.opening import story_of
-from tellwright.graphs.turn import compiled
+from tellwright.graphs.turn import play_turn
 from tellwright.rules.blocks import Block
 from tellwright.rules.fit import missing
 from tellwright.stores.records import Call, Played, Request, Setup, Step
@@ -71,7 +70,7 @@ def first_difference(log: RunLog, game: Game | None = None) -> Difference | None
             kept = {"critic": kept["critic"]} if kept.get("critic") == {"judgement": None} else {}
         usable = played.but(steps=tuple(step for step in played.steps if step.node not in kept))
         context = replace(context, caller=_RecordedCaller(usable), kept=kept)
-        state = TurnState(**compiled().invoke(vars(start), context=context))
+        state = play_turn(start, context)
         for old, new in zip_longest(played.steps, context.steps):
             if not (old and new and old.node in kept) and (found := _differ(_facts(old), _facts(new), "")):
                 return Difference(played, (old or new).node, *found)
@@ -91,7 +90,7 @@ def retold(
         searched = played.but(steps=tuple(step for step in played.steps if step.node not in kept))
         retriever = _RecordedRetriever(context.retriever.catalogue, searched)
         context = replace(context, caller=caller, retriever=retriever, kept=kept)
-        yield played, TurnState(**compiled().invoke(vars(start), context=context)).settled
+        yield played, play_turn(start, context).settled
 
 
 def _turns(

@@ -17,21 +17,25 @@ from tellwright.content.errors import TellwrightError
 from tellwright.content.schema import Game
 from tellwright.content.story import Story
 from tellwright.graphs.starting import first_world
-from tellwright.graphs.turn import compiled
+from tellwright.graphs.turn import play_turn
 from tellwright.inference.embeddings import default_embeddings
 from tellwright.rules.memory import Memory
 from tellwright.rules.view import View
+from tellwright.rules.world import World
 from tellwright.stores.records import Settings, Step
 
 
 def standing_in(game: Game, scene: str | None, seed: int) -> View:
     """A new player, set down in the scene."""
     story = Story(game, skill_bank())
-    world = first_world(story, seed, scene)
-    view = View(story, world.but(scenes={world.act: {world.scene: 1}}))
+    view = set_down(story, first_world(story, seed, scene))
     if not view.scene.narrate:
-        raise TellwrightError(f'"{world.scene}" has narrate = false, so the model writes nothing there.')
+        raise TellwrightError(f'"{view.scene.title}" has narrate = false, so the model writes nothing there.')
     return view
+
+
+def set_down(story: Story, world: World) -> View:
+    return View(story, world.but(scenes={world.act: {world.scene: 1}}))
 
 
 def sample(
@@ -54,7 +58,7 @@ def rehearsals(
         written = 0
         for command in commands:
             turn, start = replace(context, steps=[]), TurnState(command, view.world, Memory(), take=take)
-            state = TurnState(**compiled().invoke(start, context=turn))
+            state = play_turn(start, turn)
             verdicts = [verdict for verdict in state.verdicts if verdict.text]
             if state.world.scene != view.world.scene:  # The later lines are about the next scene.
                 verdicts = [verdict for verdict in verdicts if verdict.slot == 0]

@@ -31,6 +31,7 @@ class Session(TypedDict, total=False):
     text: str
     world: dict[str, Any]
     memory: dict[str, Any]
+    asked: dict[str, Any] | None  # A question that the next command may answer.
 
 
 def turn(session: Session) -> Session:
@@ -42,13 +43,20 @@ def turn(session: Session) -> Session:
         world, memory = World.model_validate(session["world"]), Memory.model_validate(session["memory"])
     else:
         world, memory, commands = new_world(_STORY, 0), Memory(), [None, *commands]
-    blocks = []
+    blocks, asked = [], Reply.model_validate(session["asked"]) if session.get("asked") else None
     for command in commands:
-        state = TurnState(**_TURN.invoke(vars(TurnState(command, world, memory)), context=context))
+        start = TurnState(command, world, memory, asked=asked)
+        state = TurnState(**_TURN.invoke(vars(start), context=context))
         world, memory = state.world, state.memory
-        blocks += [state.intent.block] if isinstance(state.intent, Reply) else state.settled
-    text = "\n\n".join(block.text for block in blocks)
-    return {"text": text, "world": world.model_dump(mode="json"), "memory": memory.model_dump(mode="json")}
+        reply = state.intent if isinstance(state.intent, Reply) else None
+        blocks += [reply.block] if reply else state.settled
+        asked = reply if reply and reply.status == "question" else None
+    return {
+        "text": "\n\n".join(block.text for block in blocks),
+        "world": world.model_dump(mode="json"),
+        "memory": memory.model_dump(mode="json"),
+        "asked": asked.model_dump(mode="json") if asked else None,
+    }
 
 
 graph = StateGraph(Session).add_node("turn", turn).add_edge(START, "turn").compile()  # type: ignore[call-overload]

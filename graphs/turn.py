@@ -47,6 +47,10 @@ def compiled() -> Any:
     return turn_graph().compile()
 
 
+def play_turn(start: TurnState, context: Context) -> TurnState:
+    return TurnState(**compiled().invoke(vars(start), context=context))
+
+
 def _after_interpret(state: TurnState) -> Literal["retrieve", "critic", "check", "__end__"]:
     if isinstance(state.intent, Reply):
         return "__end__"

@@ -4,6 +4,9 @@ import re
 from collections.abc import Callable, Sequence
 
 Message = tuple[str, str]  # role, text
+Stop = Callable[[], bool]  # Whether to abandon the call.
+
+TOP_K, MIN_P = 40, 0.08  # How every engine samples.
 
 # A comment in the chat template of a model that was taught the engine's jobs. A server reports it too.
 TAUGHT = "{# taught by tellwright, in plain text #}"

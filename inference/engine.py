@@ -5,7 +5,7 @@ import logging
 import os
 import threading
 import weakref
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -14,22 +14,19 @@ import llama_cpp
 import numpy as np
 from numpy.typing import NDArray
 
-from tellwright.inference.chat import Message
+from tellwright.inference.chat import MIN_P, TOP_K, Message, Stop
 from tellwright.inference.errors import Cancelled, ModelError, PromptTooLong
 from tellwright.inference.grammar import Free, Grammar
 from tellwright.inference.vocabulary import Vocabulary
 
 _LANES = 12
 _BATCH = 64  # Cancelling is noticed between batches.
-_TOP_K = 40
-_MIN_P = 0.08
 _REPEAT_PENALTY = 2.0  # Taken from the logit of a long word that the reply already has.
 _MAX_THREADS = 8
 _ALL_LAYERS = 999
 _PIECES = 512
 
 Logits = NDArray[np.float32]
-Stop = Callable[[], bool]
 
 
 @dataclass
@@ -197,15 +194,15 @@ def _top(logits: Logits, count: int) -> NDArray[np.intp]:
 
 def _sample(logits: Logits, grammar: Grammar | Free, temperature: float, chance: np.random.Generator) -> int:
     """Masking the whole vocabulary is slow, so it is done only when no likely token is allowed."""
-    tokens = grammar.allowed(_top(logits, _TOP_K))
+    tokens = grammar.allowed(_top(logits, TOP_K))
     if not len(tokens):
-        tokens = grammar.allowed(np.argsort(-logits, kind="stable"))[:_TOP_K]
+        tokens = grammar.allowed(np.argsort(-logits, kind="stable"))[:TOP_K]
     if not len(tokens):
         raise ModelError("no token fits the grammar")
     if temperature == 0:
         return int(tokens[0])
     behind = logits[tokens].astype(np.float64) - logits[tokens[0]]
-    weights = np.exp(behind / temperature) * (behind >= np.log(_MIN_P))
+    weights = np.exp(behind / temperature) * (behind >= np.log(MIN_P))
     return int(chance.choice(tokens, p=weights / weights.sum()))
 
 

@@ -22,7 +22,7 @@ _HUB_REFERENCE = re.compile(r"(?P<repo>\w[\w.-]*/\w[\w.-]*)(?:[/:](?P<file>.+\.g
 
 
 def cache_folder() -> Path:
-    """Where everything that can be rebuilt is kept."""
+    """Where converted models, vectors and calibration are kept."""
     folder = Path(os.environ.get("TELLWRIGHT_CACHE_DIR") or user_cache_path("tellwright"))
     folder.mkdir(parents=True, exist_ok=True)
     return folder

@@ -5,19 +5,17 @@ import json
 import os
 import re
 import weakref
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any
 
 import httpx
 
-from tellwright.inference.chat import Message, parts
+from tellwright.inference.chat import MIN_P, TOP_K, Message, Stop, parts
 from tellwright.inference.errors import Cancelled, ModelError, PromptTooLong
 
 TIMEOUT = 60  # Seconds of silence.
-
-Stop = Callable[[], bool]
 
 
 def is_url(reference: str) -> bool:
@@ -66,7 +64,7 @@ class Server:
         # The server samples what a grammar fixes, too, and the grammar's length is a bound on that.
         asked = {
             "prompt": self._prompt(messages), "grammar": gbnf, "seed": seed, "temperature": temperature,
-            "n_predict": limit + min(len(gbnf) // 4, 200), "top_k": 40, "min_p": 0.08, "stream": True,
+            "n_predict": limit + min(len(gbnf) // 4, 200), "top_k": TOP_K, "min_p": MIN_P, "stream": True,
             "logit_bias": [[self._tokens(f" {word}", False, False)[0], False] for word in avoid],
         }  # fmt: skip
         reply = ""

@@ -35,8 +35,7 @@ def exits_sentence(view: View) -> str:
 
 def _exit(view: View, way: Exit) -> str:
     text = f"{way.name}, to {way.to}" if view.has_visited(way.to) and way.to != way.name else way.name
-    if way.door:
-        door = view.chapter.things[way.door]
+    if door := view.door(way):
         through = "" if way.door == way.name else f"{view.name(door)}, "
         text += f" ({through}{'shut' if view.is_shut(door) else 'open'})"
     return text

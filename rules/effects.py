@@ -6,6 +6,7 @@ from typing import assert_never
 from tellwright.content import vocabulary as v
 from tellwright.content.story import Story
 from tellwright.rules.chance import stream
+from tellwright.rules.words import capital
 from tellwright.rules.world import Placement, World, added
 
 Move = v.Go | v.NextAct | v.End
@@ -47,7 +48,8 @@ def change(
             return world.but(states={**world.states, effect.thing: effect.becomes}), None
         case v.Join(companion=title, leaves=leaves):
             party = _without(world.companions, title) if leaves else added(world.companions, title)
-            news = f"{title} {'leaves' if leaves else 'joins'} you." if party != world.companions else None
+            name = capital(story.called(story.chapters[world.act].characters[title]))
+            news = f"{name} {'leaves' if leaves else 'joins'} you." if party != world.companions else None
             return world.but(companions=party), news
         case v.ChangeCounter():
             return world.but(

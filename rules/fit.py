@@ -12,9 +12,12 @@ def missing(story: Story, world: World) -> str | None:
     chapter = story.chapters.get(world.act)
     if chapter is None:
         return f'the act "{world.act}"'
+    left, scenes = world.placed, {title for it in story.chapters.values() for title in it.scenes}
     needs = (
         ("scene", [world.scene], chapter.scenes),
-        ("thing", [*world.inventory, *(place.thing for place in world.placed)], chapter.things),
+        ("scene", [place.scene for place in left if place.scene], scenes),
+        ("thing", [*world.inventory, *(place.thing for place in left)], chapter.things),
+        ("thing", [place.container for place in left if place.container], chapter.things),
         ("character", world.companions, chapter.characters),
         ("skill", world.skills, story.skills),
         ("body part", get_args(BodyPart), world.body),

@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from tellwright.content.packaged import data, word_set
-from tellwright.content.schema import Option
+from tellwright.content.schema import Option, ThingAction
 from tellwright.content.vocabulary import Go
 from tellwright.rules.checks import Test, against
 from tellwright.rules.intents import Plan, Reply, branches, locked
@@ -13,7 +13,7 @@ from tellwright.rules.view import View
 from tellwright.rules.words import Words, lexicon, plain, stem, telling, words
 
 
-def check_for(view: View, option: Option) -> Test | None:
+def check_for(view: View, option: Option | ThingAction) -> Test | None:
     check = option.skill_check
     return against(view, check.stat, check.difficulty) if check else None
 

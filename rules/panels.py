@@ -1,8 +1,9 @@
 """The answers to `inv`, `me` and `help`."""
 
 from collections.abc import Mapping
+from typing import get_args
 
-from tellwright.content.schema import Thing
+from tellwright.content.schema import Function, Thing
 from tellwright.rules.verbs import action_key
 from tellwright.rules.view import View
 from tellwright.rules.words import capital
@@ -34,7 +35,7 @@ def avatar(view: View) -> str:
 
     world = view.world
     rows = {"Attributes": levels(world.attributes)}
-    for function in ("observation", "thinking", "action"):
+    for function in get_args(Function):
         skills = {skill.title: world.skills[skill.title] for skill in view.skills(function)}
         rows[f"{capital(function)} skills"] = levels(skills)
     if world.skills:

@@ -175,12 +175,18 @@ class Phrases:
 
     def _exits(self, phrase: Words, *, whole: bool = False) -> list[Intent]:
         view = self.view
-        phrase = tuple(self.parser["directions"].get(word, word) for word in phrase)
+
+        def spelt(name: str) -> str:
+            return " ".join(self.parser["directions"].get(word, word) for word in words(name))
+
+        said = spelt(" ".join(phrase))
         if whole:
-            named = [way for way in view.exits if phrase in map(words, (way.name, *way.aliases))]
+            named = [way for way in view.exits if said in map(spelt, (way.name, *way.aliases))]
         else:
             far = {way: way.to if view.has_visited(way.to) else "" for way in view.exits}
-            named = matching(phrase, ((w, (w.name, *w.aliases, w.door or "", far[w])) for w in view.exits))
+            names = ((w, map(spelt, (w.name, *w.aliases, w.door or "", far[w]))) for w in view.exits)
+            named = matching(words(said), names)
+        named = [way for way in named if words(way.name) == phrase] or named  # "up" beside "upstairs"
         if len(named) > 1:
             return [question("Which way?", {way.name: f"go {way.name}" for way in named})]
         return [verbs.go(view, way) for way in named]

@@ -5,10 +5,11 @@ from collections.abc import Callable
 from tellwright.content import vocabulary as v
 from tellwright.content.schema import Character, Contest, Exit, Thing, ThingAction
 from tellwright.rules.blocks import authored, templated
-from tellwright.rules.checks import Test, against, defence
+from tellwright.rules.checks import Test, defence
 from tellwright.rules.describe import contents_sentence
 from tellwright.rules.intents import Branch, Plan, Reply, branches, locked, refusal
 from tellwright.rules.nouns import Noun, Scenery, called
+from tellwright.rules.options import check_for
 from tellwright.rules.view import View, rule_key
 from tellwright.rules.words import be, capital, is_plural, words
 
@@ -133,7 +134,7 @@ ON_THINGS: dict[str, Callable[[View, Thing, Thing | None], Answer]] = {
 def go(view: View, way: Exit) -> Answer:
     if way.locked_reason and not view.holds(way.requires):
         return locked(way.locked_reason)
-    if way.door and view.is_shut(door := view.chapter.things[way.door]):
+    if (door := view.door(way)) and view.is_shut(door):
         name = view.name(door)
         return _blocked(f"get past {name}", door, f"{be(name)} {view.state(door)}.")
     blocks = (authored("outcome", way.text),) if way.text else ()
@@ -154,8 +155,7 @@ def own_action(view: View, thing: Thing, verb: str) -> Answer | None:
     for action in actions:
         key = action_key(thing, action)
         if view.allows(action, key):
-            check = action.skill_check
-            test = against(view, check.stat, check.difficulty) if check else None
+            test = check_for(view, action)
             plan = Plan(kind="option", attempt=f"{verb} {view.name(thing)}", thing=thing.title, test=test)
             return plan.but(**branches(action, key, test))
     reasons = (action.locked_reason for action in actions if not view.holds(action.requires))

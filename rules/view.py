@@ -103,6 +103,10 @@ class View:
     def exits(self) -> list[Exit]:
         return [way for way in self.scene.exits if way.locked_reason or self.holds(way.requires)]
 
+    def door(self, way: Exit) -> Thing | None:
+        """An exit's door, unless it has been taken away."""
+        return self.chapter.things[way.door] if way.door and way.door not in self.world.lifted else None
+
     @cached_property
     def options(self) -> list[Option]:
         """The options that are listed, locked ones too."""

@@ -17,6 +17,7 @@ def judge(own, bounds=DOOR, recent=()):
         " your fingers slipping on the handle.",
         " your hand at the center of the nails.",
         " your rope in your fist.",
+        " and the guard lets out a sigh.",
         " your eyes following the nails up close.",
     ],
 )
@@ -32,6 +33,7 @@ def test_sound_lines_pass(own):
         (" your fingers full of the.", "left hanging"),
         ("", "too short"),
         (" my fingers slipping badly.", "wrong person: my"),
+        (" so let's get on.", "wrong person: let's"),
         (" her fingers slipping badly.", "wrong person: her"),
         (" as the player grows tired.", "breaks the fourth wall: player"),
         (" your mind on Gareth.", "new name: Gareth"),

@@ -76,6 +76,13 @@ def test_train_refuses_a_line_that_the_gate_would(tmp_path):
     assert f"{path}:1: new name: Gareth" in done.stderr
 
 
+def test_train_overwrites_no_weights(tmp_path):
+    (tmp_path / "model.safetensors").write_text("precious")
+    done = cli("train", written(tmp_path, ENTRY), "--out", tmp_path / "model.gguf", "--no-bundled")
+    assert "would overwrite" in done.stderr
+    assert (tmp_path / "model.safetensors").read_text() == "precious"
+
+
 def test_a_pack_holds_a_shared_prefix_once_and_keeps_its_examples_apart():
     pack = Pack()
     for tokens in ((1, 2, 3, 4), (1, 2, 5, 6)):

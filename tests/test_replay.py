@@ -135,6 +135,15 @@ def test_the_served_graph_plays_a_turn_from_json():
     assert "Market Square" in studio.graph.invoke(opening | {"command": "go town"})["text"]
 
 
+def test_the_served_graph_keeps_a_question_open():
+    asked = json.loads(json.dumps(studio.graph.invoke({"command": "go"})))
+    assert asked["text"].endswith("Go where?")
+    assert (
+        studio.graph.invoke(asked | {"command": "1"})["text"]
+        == (studio.graph.invoke(asked | {"command": asked["asked"]["choices"][0]["command"]})["text"])
+    )
+
+
 def test_the_example_replaces_a_node(capsys):
     runpy.run_path(str(TESTS.parent / "examples" / "own_node.py"))
     assert "You feel a deep and lasting gloom." in capsys.readouterr().out

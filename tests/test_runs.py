@@ -74,6 +74,12 @@ def test_a_renamed_scene_is_named_and_the_save_is_untouched(start, write):
     assert run.path.read_bytes() == before
 
 
+def test_an_edit_may_not_lose_the_place_where_a_thing_was_left(start, write):
+    run = saved(start, "take lamp", "go west", "drop lamp", "go east")
+    with pytest.raises(TellwrightError, match='the scene "Crypt"'):
+        start(path=run.path, game=write(edits={'"Crypt"': '"Tomb"'}))
+
+
 def test_a_run_of_one_game_is_not_resumed_with_another(start, write):
     run = saved(start)
     with pytest.raises(TellwrightError, match='a run of "The Test House"'):

@@ -146,6 +146,16 @@ def test_any_chat_model_narrates_and_the_gate_still_holds(start):
     assert "new name: Gareth" in update(last(run), "gate")["verdicts"][0]["faults"]
 
 
+def test_a_reply_that_is_no_action_leaves_the_actions_to_the_templates(start):
+    class Curt(Obedient):
+        def _call(self, messages, stop=None, run_manager=None):
+            return self.tail
+
+    turn = start("go south", model=Curt(tail="That seems most unwise.")).send("think moss")
+    assert "unwise" not in turn.text
+    assert turn.actions == start("go south").send("think moss").actions
+
+
 def test_without_probabilities_the_dice_decide(start):
     run = start("go south", "think moss", "act 1", model=Obedient(tail=" the cold air on your face."))
     assert update(last(run), "critic") == {"judgement": None}

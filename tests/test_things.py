@@ -124,3 +124,24 @@ def test_restrictions_are_off_by_default(start):
 def test_verbosity_sets_the_number_of_beats(start, write, verbosity, beats):
     game = write(edits={'"a dented hood",': '"a", "b", "c", "d", "e", "f",'})
     assert len(recipe(start(game=game, verbosity=verbosity), "x lamp")["sensory_beats"]) == beats
+
+
+@pytest.mark.parametrize("command", ["downstairs", "go downstairs", "d"])
+def test_an_exit_named_by_another_word_for_a_direction_can_be_taken(start, write, command):
+    game = write(edits={'name = "west"': 'name = "downstairs"'})
+    assert start(game=game).send(command).scene == "Crypt"
+
+
+def test_a_door_that_is_removed_no_longer_bars_the_way(start, write):
+    run = start(
+        "ring the bell",
+        game=write(edits={'effects = [{ flag = "rang" }]': 'effects = [{ remove = "oak door" }]'}),
+    )
+    assert "oak door" not in run.send("look").text
+    assert run.send("north").scene == "Vault"
+
+
+def test_what_a_container_holds_can_be_a_keyword(start, write):
+    outcomes = 'outcomes = [{ keywords = ["iron key"], goal = "bend it", text = "It bends." }]\n'
+    game = write(edits={'things_present = ["chest"': outcomes + 'things_present = ["chest"'})
+    assert start(game=game).send("think iron key").actions

@@ -63,8 +63,7 @@ def _recognition(played: Played) -> Iterator[Content]:
             f", {it.type} “{it.id}”, repeat count {it.repeat_count}, last at turn {it.last_tick}"
         )
         yield text(it.evidence, "$muted")
-    calls = (call.request.messages for call in played.calls)
-    prompts = (dict(messages).get("user", "") for messages in calls)  # The last; the others are examples.
+    prompts = (call.request.messages[-1][1] for call in played.calls)  # The others are examples.
     for line in dict.fromkeys(line for words in prompts for line in words.split("\n") if _is_cue(line)):
         yield text("In the prompt: ", "$muted") + text(line, "$keyword bold")
 

@@ -25,6 +25,7 @@ from tellwright.console.tui.story import Paragraph, Passage, StoryView
 from tellwright.content.errors import TellwrightError
 from tellwright.graphs.results import BlockShown, NodeStarted
 from tellwright.rules.blocks import templated
+from tellwright.rules.words import words
 
 _TYPED_PAGES = {
     "help": "Help", "h": "Help", "?": "Help", "inv": "Items", "inventory": "Items", "i": "Items", "me": "You",
@@ -181,7 +182,7 @@ class PlayScreen(Screen[None]):
                     self._node = event.node
                     self._show_status()
                 elif isinstance(event, BlockShown):
-                    await self._show_block(passage, event, retold=command == "retry")
+                    await self._show_block(passage, event, retold=words(command or "") == ("retry",))
                 else:
                     await self._settle(passage, event)
         except TellwrightError as error:

@@ -127,7 +127,8 @@ def in_scene(story: Story, chapter: Chapter, scene: Scene) -> Iterator[Move]:
     for way in scene.exits:
         yield Move(
             way, f"going {way.name}", partial(_leave, way), _said(f"go {way.name}", way.name, *way.aliases),
-            (v.Go(go=way.to),), first=[Gate(way.requires)], reads=[("state", way.door)] if way.door else (),
+            (v.Go(go=way.to),), first=[Gate(way.requires)],
+            reads=[("state", way.door), ("place", way.door)] if way.door else (),
         )  # fmt: skip
     for region in chapter.act.regions if scene.region else ():
         entries = tuple(

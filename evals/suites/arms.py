@@ -10,6 +10,7 @@ from tellwright.agents.bounds import bounds
 from tellwright.agents.narrator import TEMPERATURES
 from tellwright.agents.scrutiny import faults
 from tellwright.agents.state import TurnState
+from tellwright.agents.weaving import LENGTH
 from tellwright.content.errors import TellwrightError
 from tellwright.content.story import Story
 from tellwright.evals.baseline import Baseline
@@ -67,7 +68,7 @@ def _baseline(model: Baseline, case: Staged) -> Told:
     limits = bounds(
         after if arriving else before, after, (line.scene, line.action, line.result, "but"), subject
     )
-    limits = limits.but(cue=next(iter(state.slots.values())).bounds.cue, min_words=6, max_words=70)
+    limits = limits.but(cue=next(iter(state.slots.values())).bounds.cue, **LENGTH)
     drafts, calls = [], []
     for tries, heat in enumerate(TEMPERATURES):
         start, seed = perf_counter(), (case.seed + tries) % 2**31

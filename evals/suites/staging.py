@@ -13,7 +13,7 @@ from tellwright.content.chunks import Catalogue
 from tellwright.content.story import Story
 from tellwright.evals.suites.lines import Line, lines_of
 from tellwright.evals.suites.running import abort
-from tellwright.graphs.turn import compiled
+from tellwright.graphs.turn import play_turn
 from tellwright.inference.embeddings import default_embeddings
 from tellwright.rules.view import View
 from tellwright.stores.records import Call, Settings
@@ -30,7 +30,7 @@ def play(
     story: Story, start: TurnState, seed: int, caller: Caller | None = None, settings: Settings | None = None
 ) -> Take:
     context = Context(story, seed, settings or Settings(), caller or Caller(None, abort), retriever(story))
-    state = TurnState(**compiled().invoke(start, context=context))
+    state = play_turn(start, context)
     lines = lines_of(View(story, start.world), View(story, state.world), context.steps)
     return Take(state, tuple(lines), tuple(call for step in context.steps for call in step.calls))
 
