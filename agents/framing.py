@@ -1,6 +1,5 @@
 """Framed narration: turns a recipe into a sentence for the model to finish, and a template to stand in."""
 
-import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -13,7 +12,7 @@ from tellwright.content.schema import Character, Thing
 from tellwright.rules.blocks import templated
 from tellwright.rules.recognition import TIRESOME, Recognition
 from tellwright.rules.view import View
-from tellwright.rules.words import sentences, stems, words
+from tellwright.rules.words import sentences
 
 Patterns = Mapping[str, Any]
 
@@ -47,7 +46,7 @@ class Framer:
         tails = attempt["noticing" if noticing else "body"]
         patterns = {
             "frames": [lead + tail for tail in tails],
-            "short": [f"{lead},"],
+            "short": [lead],
             "templates": [f"{lead}."],
         }
         if noticing:
@@ -67,7 +66,7 @@ class Framer:
             return None
         name = given.before.name(who)
         recipe = recipe.but(tone="", background=tuple(sentences(who.summary)[:1]))
-        labelled = {"who": f"{name} ({who.pronoun})" if who.pronoun else name, "manner": who.prompt or ""}
+        labelled = {"who": _introduced(given.before, who), "manner": who.prompt or ""}
         patterns = self._patterns["manner" if given.plan.kind == "talk" else "reaction"]
         return self._slot(
             "manner", patterns, recipe, given.before, {"name": name}, self._exchange, **labelled
@@ -113,6 +112,7 @@ class Framer:
         limits = bounds(view, given.after, (*values.values(), detail, evidence), subject)
         owned = subject is not None and (bool(beat) or job == "manner")
         owner = "place" if not owned else "person" if isinstance(subject, Character) else "thing"
+        who = _introduced(view, subject) if owned and isinstance(subject, Character) else ""
         short = frames.choose(patterns.get("short", patterns["frames"]), values, recent, given.chance, TRIES)
         short = [short[0], opening[1]] if cue else short
         examples = () if cue else (reply for _, reply in data("agents", "narrator")[job]["examples"])
@@ -124,10 +124,9 @@ class Framer:
             frames=tuple(frames.fill(pattern, values) for pattern in opening),
             brief=Brief(
                 notes=frames.brief_notes(
-                    {**labelled, "tone": tone, "rule": recipe.restrictions}, owner, evidence
+                    {**labelled, "tone": tone, "who": who, "rule": recipe.restrictions}, owner, evidence
                 ),
                 frames=tuple(frames.fill(pattern, values) for pattern in short),
-                seen=not _naming(detail) & stems(self._patterns["unseen"]),
             ),
             made_from=tuple(filter(None, (opening[0], short[0], *template, detail))),
             bounds=limits.but(
@@ -139,10 +138,8 @@ class Framer:
         )
 
 
-def _naming(detail: str) -> set[str]:
-    """The stems that say what a detail is: a "buzzing bulb" is no sound, and a "low buzzing" is."""
-    head = words(re.split(r" (?:of|in|on|from|under) ", detail)[0])
-    return stems(" ".join((*(word for word in head if not word.endswith("ing")), *head[-1:])))
+def _introduced(view: View, who: Character) -> str:
+    return f"{view.name(who)} ({who.pronoun})" if who.pronoun else view.name(who)
 
 
 def _scenery(view: View) -> list[str]:

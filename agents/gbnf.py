@@ -4,7 +4,6 @@ from collections.abc import Iterable
 
 # A word owns the space before it, so that nothing can be run into a keyword.
 WORD = """word ::= " " [a-zA-Z] [a-z'-]*"""
-NOT_THE = """" " ([a-su-z] | "t" [a-gi-z]) [a-z'-]+"""
 NOT_IT = """" " ([a-hj-zA-Z] | "i" [a-su-z]) [a-z'-]*"""
 
 

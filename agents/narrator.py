@@ -9,7 +9,7 @@ from tellwright.content.packaged import data
 from tellwright.stores.records import Request, Style
 
 TEMPERATURES = (0.35, 0.25)  # The retry is stricter.
-_TAUGHT_TEMPERATURES = (0.5, 0.4)
+_TAUGHT_TEMPERATURES = (0.3, 0.5)  # Its retry must differ, and may have the same frame.
 
 
 def narrate(state: TurnState, context: Context) -> Drafted:
@@ -28,33 +28,22 @@ def narrate(state: TurnState, context: Context) -> Drafted:
 def request(style: Style, slot: Slot, tries: int, seed: int) -> Request:
     prompts, frame, taught = data("agents", "narrator"), slot.frames[tries], style == "bare"
     job, asked = prompts[slot.job], "\n".join(filter(None, (slot.history, *slot.notes)))
-    # A taught model goes wrong where it adds a second idea about a detail, or makes a sight its subject.
-    single = taught and slot.job in ("action", "entry") and not slot.bounds.cue
-    first = gbnf.NOT_THE if single and slot.brief and slot.brief.seen else "word"
     system = prompts["heading"] if taught else job["system"]
     return Request(
         messages=conversation(style, system, job["examples"], asked, opening_with(frame)),
-        grammar=_woven(frame)
-        if slot.job == "woven"
-        else _framed(frame, first, not single if taught else not tries),
-        avoid=_avoided(slot, seed, single) if taught else (),
+        grammar=_woven(frame) if slot.job == "woven" else _framed(frame, taught, tries),
+        avoid=sparing(pet_words(prompts["pet_words"], seed, 0.45), asked) if taught else (),
         seed=seed,
         temperature=(_TAUGHT_TEMPERATURES if taught else TEMPERATURES)[tries],
         max_tokens=90 if slot.job == "woven" else 30,
     )
 
 
-def _framed(frame: str, first: str, comma: bool) -> str:
-    rest = '("," word+ | word+ ("," word+)?)' if comma else "word+"
-    return gbnf.grammar(f'{gbnf.literal(frame)} {first} word {rest} "."', gbnf.WORD)
-
-
-def _avoided(slot: Slot, seed: int, single: bool) -> tuple[str, ...]:
-    prompts = data("agents", "narrator")
-    unwanted = [*pet_words(prompts["pet_words"], seed, 0.45), *["and"] * single]
-    if single and slot.brief and not slot.brief.seen:
-        unwanted += prompts["sight_words"]
-    return sparing(unwanted, " ".join(slot.notes[-1:]))
+def _framed(frame: str, taught: bool, tries: int) -> str:
+    join = '","? word' if taught and not frame.endswith(",") else "word"
+    start = f"{gbnf.literal(frame)} {join}" if frame else "[A-Z] [a-z'-]*"
+    rest = '("," word+ | word+ ("," word+)?)' if taught or not tries else "word+"
+    return gbnf.grammar(f'{start} word {rest} "."', gbnf.WORD)
 
 
 def _woven(frame: str) -> str:

@@ -32,7 +32,6 @@ class Brief(Value):
 
     notes: tuple[str, ...]
     frames: tuple[str, ...]
-    seen: bool = False  # Whether the detail is one to look at, which makes a poor subject.
 
 
 class Slot(Value):

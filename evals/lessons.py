@@ -19,7 +19,7 @@ from tellwright.content.schema import Skill
 from tellwright.rules.words import stems
 
 BUNDLED = Path(__file__).parent / "data" / "lessons"
-STAGES = ("broad", "plain", "vivid", "judged-1", "judged-2")  # Its folders, in the order of teaching.
+STAGES = ("broad", "prose", "sense", *(f"judged-{n}" for n in range(1, 6)))  # Its folders, in order.
 
 _LEARNT = "|"  # In a line, the model's own words follow it.
 _VERDICT_WEIGHT = 3.0  # A yes or no is one token, beside a dozen in a line.
@@ -68,7 +68,9 @@ class _Narration(_Lesson):
         )
         found = faults(frame + own, own, limits.but(unquotable=(self.tone, self.manner)))
         asked = narrator.request("bare", slot, 0, 0).messages
-        rivals = _rivals(1, self.worse, " {}" if frame else "{}")
+        rivals = tuple(
+            (1, f" {it}" if frame and it[:1].isalpha() else it) for _, it in _rivals(1, self.worse)
+        )
         yield Example(asked, ((frame, False), (own, True)), found, rivals=rivals)
 
 
@@ -108,7 +110,7 @@ class _Remark(_Lesson):
         found = faults(self.line, self.line, spoken)
         if self.job == "observe":
             asked = observer.request("bare", voice, slot, 0, 0).messages
-            yield Example(asked, ((self.line, True),), found, stops=True, rivals=_rivals(0, self.worse, "{}"))
+            yield Example(asked, ((self.line, True),), found, stops=True, rivals=_rivals(0, self.worse))
             return
         reply = [('{"thought": "', False), (f'{self.line}",', True), (' "actions": [', False)]
         rivals = _rivals(1, self.worse, '{}",')
@@ -197,7 +199,7 @@ def _bounds(*given: str) -> Bounds:
     return Bounds(facts=known, given=known)
 
 
-def _rivals(piece: int, texts: Iterable[str], form: str) -> tuple[tuple[int, str], ...]:
+def _rivals(piece: int, texts: Iterable[str], form: str = "{}") -> tuple[tuple[int, str], ...]:
     return tuple((piece, form.format(text.strip())) for text in texts if text.strip())
 
 

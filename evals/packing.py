@@ -74,7 +74,7 @@ def encode(example: Example, tokenizer: Any) -> Encoded:
     return Encoded(
         tokens=(*prompt, *reply.input_ids, *end),
         weights=(*[0.0] * len(prompt), *weights, *[example.weight] * len(end)),
-        family=(system, request.partition("\n")[0] if request.startswith("Scene") else ""),
+        family=(system, request.partition("\n")[0] if request.startswith(("Scene", "Tone")) else ""),
         contests=tuple((ending(at, texts[at]), ending(at, worse)) for at, worse in example.rivals),
     )
 

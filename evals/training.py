@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from itertools import repeat
 from pathlib import Path
 from random import Random
 from time import perf_counter
@@ -20,11 +19,12 @@ from tellwright.inference.files import BASE_MODEL
 
 _RANK = 16
 _SCALE = 2  # The saved matrices include it, so an adapter is applied as weight + B @ A.
-_FROZEN_LAYERS = 14  # The lowest. No gradient goes through them, which saves a fifth of the arithmetic.
 _RATE = 6e-4  # At its peak. An adapter that is taught more gets half of it, so that it forgets less.
 _WARM_UP = 8  # Steps.
 _PACK = 200  # Tokens, at least. Attention costs their square.
+_ROUNDED = 16  # Packs are padded to a multiple of it, since every new size has its own kernels built.
 _CHECKPOINT = 10  # Steps.
+_COMPILED = 50  # Steps, from which compiling the layers repays the minute that it takes.
 # A line is to be likelier than a worse one by a margin, in log-probability a token.
 _MARGIN, _SHARPNESS = 0.4, 2.5
 _CONTEST = 4  # What one such pair weighs, in tokens.
@@ -61,19 +61,25 @@ def train(
         optimiser.load_state_dict(saved["optimiser"])
         done = saved["done"]
 
-    def learn(pack: Pack, threads: int) -> tuple[float, Any]:
+    threads = max(torch.get_num_threads() // 2, 1)
+
+    def learn(pack: Pack) -> tuple[float, Any]:
         torch.set_num_threads(threads)
         loss = _loss(model, pack)
         return loss.item(), torch.autograd.grad(loss, [*weights.values()])
 
-    cores, began, tokens = torch.get_num_threads(), perf_counter(), 0
+    if len(steps) - done >= _COMPILED:
+        for layer in model.model.layers:
+            layer.compile(dynamic=True)
+        learn(steps[done][0])  # Two threads can't compile at once.
+    began, tokens = perf_counter(), 0
     losses: list[float] = []
     for number, step in enumerate(steps[done:], done + 1):
         optimiser.param_groups[0]["lr"] = (_RATE / 2 if start else _RATE) * min(
             number / _WARM_UP, 1, 1.5 * (1.02 - number / len(steps))
         )
         with ThreadPoolExecutor(len(step)) as pool:
-            found, slopes = zip(*pool.map(learn, step, repeat(max(cores // len(step), 1))), strict=True)
+            found, slopes = zip(*pool.map(learn, step), strict=True)
         for weight, *slope in zip(weights.values(), *slopes, strict=True):
             weight.grad = sum(slope)
         tokens += sum(len(pack.tokens) for pack in step)
@@ -109,28 +115,26 @@ def _model() -> Any:
     base: Any = transformers.AutoModelForCausalLM.from_pretrained(
         BASE_MODEL, dtype=dtype, attn_implementation="eager"
     )
-    layers = list(range(_FROZEN_LAYERS, base.config.num_hidden_layers))
     kinds = [f"{kind}_proj" for kind in ("q", "k", "v", "o", "gate", "up", "down")]
-    lora = peft.LoraConfig(
-        r=_RANK, lora_alpha=_RANK * _SCALE, target_modules=kinds, layers_to_transform=layers
-    )
+    lora = peft.LoraConfig(r=_RANK, lora_alpha=_RANK * _SCALE, target_modules=kinds)
     model = peft.inject_adapter_in_model(lora, base).to("cuda" if gpu else "cpu")
     peft.cast_mixed_precision_params(model, dtype)
     return model
 
 
 def _loss(model: Any, pack: Pack) -> Any:
-    size = len(pack.tokens)
-    mask = torch.full((size, size), -torch.inf)
-    for at, path in enumerate(pack.paths):
+    spare = -len(pack.tokens) % _ROUNDED
+    tokens, paths = pack.tokens + [0] * spare, pack.paths + [(0,)] * spare
+    mask = torch.full((len(tokens), len(tokens)), -torch.inf)
+    for at, path in enumerate(paths):
         mask[at, list(path)] = 0
     places, targets, weights = (
         torch.tensor(it, device=model.device) for it in zip(*pack.targets, strict=True)
     )
     with torch.autocast(model.device.type, torch.bfloat16, enabled=model.dtype == torch.bfloat16):
         hidden = model.model(
-            input_ids=torch.tensor([pack.tokens], device=model.device),
-            position_ids=torch.tensor([[len(path) - 1 for path in pack.paths]], device=model.device),
+            input_ids=torch.tensor([tokens], device=model.device),
+            position_ids=torch.tensor([[len(path) - 1 for path in paths]], device=model.device),
             attention_mask=mask[None, None].to(model.device, model.dtype),
             use_cache=False,
         ).last_hidden_state[0]

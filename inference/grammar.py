@@ -58,7 +58,10 @@ class Grammar:
             llama_cpp.llama_sampler_accept(self._sampler, token)
 
     def forced(self) -> tuple[bytes, bool]:
-        """The text that must come next, and whether the grammar ends with it."""
+        """The text that must come next, and whether the grammar ends with it.
+
+        It is cut after its last whole word, since the model must choose how a word splits.
+        """
         ahead = Grammar(self._vocabulary, llama_cpp.llama_sampler_clone(self._sampler))
         text = b""
         while True:
@@ -67,6 +70,7 @@ class Grammar:
             if tokens and set(tokens) <= set(self._vocabulary.ends):
                 return text, True
             if len(pieces) != 1:
-                return text, False
+                whole = text[-1:].isalpha() and pieces <= {b" ", b","}
+                return text if whole else text.rpartition(b" ")[0], False
             text += pieces.pop()
             ahead.accept(tokens[:1])

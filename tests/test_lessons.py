@@ -92,6 +92,12 @@ def test_a_pack_holds_a_shared_prefix_once_and_keeps_its_examples_apart():
     assert pack.targets == [(1, 3, 1), (2, 4, 1), (1, 5, 1), (3, 6, 1)]
 
 
+def test_a_line_may_join_its_frame_with_a_comma(tmp_path):
+    lesson = ENTRY | {"line": "You stop|, ankle-deep in wet straw.", "worse": [", humming.", "in straw."]}
+    [(_, example)] = read_lessons([written(tmp_path, lesson)])
+    assert (example.faults, example.rivals) == ((), ((1, ", humming."), (1, " in straw.")))
+
+
 def test_a_worse_line_is_scored_beside_the_better_and_never_learnt(tmp_path):
     [(_, example)] = read_lessons([written(tmp_path, ENTRY | {"worse": ["the wet straw, humming."]})])
     assert example.rivals == ((1, " the wet straw, humming."),)

@@ -155,6 +155,27 @@ def test_a_stopped_reply_goes_on_where_it_was(real_model):
     assert engine.sampled - before == 12
 
 
+def test_words_quoted_from_the_prompt_take_fewer_readings_and_come_out_the_same(real_model, monkeypatch):
+    engine, verse = real_model.engine, " red fox, grey owl, brown hare, black crow, white swan."
+    asked = ([("system", f"Say it thrice:{verse}{verse} red")], "", 1, 0, 12)
+
+    def written():
+        readings = []
+        return engine.write(*asked, lambda: readings.append(1)), len(readings)
+
+    text, readings = written()
+    monkeypatch.setattr("tellwright.inference.engine._GUESSED", 0)
+    assert written() == (text, 12)
+    assert readings <= 6
+
+
+def test_a_frames_last_word_is_not_sampled_when_only_a_comma_or_a_space_can_follow(real_model):
+    engine, before = real_model.engine, real_model.engine.sampled
+    grammar = 'root ::= "You force the turnstile" ("," | " hard")'
+    assert engine.write([("system", "Go on.")], grammar, 1, 0, 1, bool).startswith("You force the turnstile")
+    assert engine.sampled - before == 1
+
+
 def test_the_base_model_narrates_and_thinks_from_prompts_with_examples(start, real_model):
     base = load_model(files.BASE_MODEL, print)
     assert (base.taught, real_model.taught) == (False, True)
