@@ -204,7 +204,7 @@ class Engine:
 
 
 def _quoted(prompt: list[int], token: int) -> list[int]:
-    """What follows the token's last place in the prompt. A line that starts on a detail tends to finish it."""
+    """What last follows the token in the prompt. A line tends to finish a detail that it starts."""
     places = [at for at, found in enumerate(prompt, 1) if found == token]
     return prompt[places[-1] :][:_GUESSED] if places else []
 

@@ -1,6 +1,7 @@
 """The bundled lessons, and training on one's own."""
 
 import json
+import tomllib
 from importlib.resources import files
 
 import pytest
@@ -36,6 +37,16 @@ def test_the_lessons_leave_out_a_fifth_of_the_voices_and_every_test_scene():
     assert len(bank - taught) >= len(bank) / 5
     tests = objects((files("tellwright.evals") / "data" / "critic-test.jsonl").read_text())
     assert not {case["scene"] for case in tests} & {lesson.get("scene") for lesson in lessons}
+
+
+def test_no_narration_lesson_has_a_trait_from_the_evals_games():
+    games = [tomllib.loads(path.read_text()) for path in (BUNDLED.parent / "games").glob("*.toml")]
+    acts = [act for game in games for act in game["acts"]]
+    described = [it for act in acts for kind in ("scenes", "things", "characters") for it in act[kind]]
+    traits = {trait for it in described for trait in it.get("traits", ())}
+    assert len(traits) > 100
+    lessons = (it for path in BUNDLED.rglob("narration.jsonl") for it in objects(path.read_text()))
+    assert not traits & {lesson.get("detail") for lesson in lessons}
 
 
 def test_a_lesson_is_the_prompt_that_play_sends_to_a_taught_model(start, write, tmp_path):
