@@ -9,7 +9,7 @@ from tellwright.content.packaged import data
 from tellwright.stores.records import Request, Style
 
 TEMPERATURES = (0.35, 0.25)  # The retry is stricter.
-_TAUGHT_TEMPERATURES = (0.3, 0.5)  # Its retry must differ, and may have the same frame.
+_TAUGHT_TEMPERATURES = (0.55, 0.55)  # Its retry must differ, and may have the same frame.
 
 
 def narrate(state: TurnState, context: Context) -> Drafted:
@@ -32,7 +32,7 @@ def request(style: Style, slot: Slot, tries: int, seed: int) -> Request:
     return Request(
         messages=conversation(style, system, job["examples"], asked, opening_with(frame)),
         grammar=_woven(frame) if slot.job == "woven" else _framed(frame, taught, tries),
-        avoid=sparing(pet_words(prompts["pet_words"], seed, 0.45), asked) if taught else (),
+        avoid=sparing(pet_words(prompts["pet_words"], seed), asked) if taught else (),
         seed=seed,
         temperature=(_TAUGHT_TEMPERATURES if taught else TEMPERATURES)[tries],
         max_tokens=90 if slot.job == "woven" else 30,

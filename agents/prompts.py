@@ -1,6 +1,6 @@
 """Lays out a prompt to suit the model that will read it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from inspect import signature
 from random import Random
 
@@ -38,10 +38,10 @@ def opening_with(frame: str) -> str:
     return frame and f"Begin your reply with exactly these words: {frame}"
 
 
-def pet_words(pets: Iterable[str], seed: int, share: float) -> tuple[str, ...]:
-    """Some of the words that a taught model overuses, to forbid in one reply so that none wears thin."""
+def pet_words(pets: Mapping[str, float], seed: int) -> tuple[str, ...]:
+    """Words that a taught model overuses, to forbid in this reply. Each is drawn in its share of replies."""
     chance = Random(seed)
-    return tuple(word for word in pets if chance.random() < share)
+    return tuple(word for word, share in pets.items() if chance.random() < share)
 
 
 def sparing(unwanted: Iterable[str], needed: str) -> tuple[str, ...]:

@@ -77,7 +77,7 @@ def think(state: TurnState, context: Context) -> Drafted:
 
 def _avoided(state: TurnState, voice: Skill, thought: Slot, seed: int) -> tuple[str, ...]:
     """A taught model's pet words, and those that would repeat an open action's manner or a recent urging."""
-    pets = pet_words(data("agents", "voices")["think"]["pet_words"], seed, 0.75)
+    pets = pet_words(data("agents", "voices")["think"]["pet_words"], seed)
     manners = (it.text.removesuffix(_ending(it)).partition(it.deed)[2] for it in state.memory.actions)
     offered = telling(words(" ".join(manners)))
     urging = capital(thought.goal)

@@ -14,7 +14,7 @@ import llama_cpp
 import numpy as np
 from numpy.typing import NDArray
 
-from tellwright.inference.chat import MIN_P, TOP_K, Message, Stop
+from tellwright.inference.chat import MIN_P, TOP_K, Message, Stop, forbidden
 from tellwright.inference.errors import Cancelled, ModelError, PromptTooLong
 from tellwright.inference.grammar import Free, Grammar
 from tellwright.inference.vocabulary import Vocabulary
@@ -119,8 +119,8 @@ class Engine:
                 self._interrupted = None
             else:
                 grammar = Grammar.parse(vocabulary, gbnf) if gbnf else Free()
-                forbidden = [vocabulary.tokens(f" {word}".encode())[0] for word in avoid]
-                reply = _Reply(asked, grammar, np.random.default_rng(seed), forbidden)
+                denied = forbidden(avoid, lambda text: vocabulary.tokens(text.encode()))
+                reply = _Reply(asked, grammar, np.random.default_rng(seed), denied)
             try:
                 ending = self._extend(reply, self._lane(messages), prompt, temperature, limit, stop)
             except Cancelled:

@@ -12,7 +12,7 @@ from typing import Any
 
 import httpx
 
-from tellwright.inference.chat import MIN_P, TOP_K, Message, Stop, parts
+from tellwright.inference.chat import MIN_P, TOP_K, Message, Stop, forbidden, parts
 from tellwright.inference.errors import Cancelled, ModelError, PromptTooLong
 
 TIMEOUT = 60  # Seconds of silence.
@@ -61,11 +61,12 @@ class Server:
         stop: Stop,
         avoid: Sequence[str] = (),
     ) -> str:
+        denied = forbidden(avoid, lambda text: self._tokens(text, False, False))
         # The server samples what a grammar fixes, too, and the grammar's length is a bound on that.
         asked = {
             "prompt": self._prompt(messages), "grammar": gbnf, "seed": seed, "temperature": temperature,
             "n_predict": limit + min(len(gbnf) // 4, 200), "top_k": TOP_K, "min_p": MIN_P, "stream": True,
-            "logit_bias": [[self._tokens(f" {word}", False, False)[0], False] for word in avoid],
+            "logit_bias": [[token, False] for token in denied],
         }  # fmt: skip
         reply = ""
         with self._response("POST", "/completion", asked) as response:

@@ -11,6 +11,7 @@ from tellwright.agents import critic, gbnf
 from tellwright.agents.caller import Caller
 from tellwright.agents.scrutiny import has_cue
 from tellwright.inference import convert, files
+from tellwright.inference.chat import forbidden
 from tellwright.inference.errors import Cancelled, ModelError
 from tellwright.inference.local import load_model
 from tellwright.rules.words import words
@@ -143,6 +144,12 @@ def test_a_word_can_be_forbidden(real_model):
     asked = {"input": [("system", "The capital of France is")], "max_tokens": 1, "temperature": 0}
     assert real_model.invoke(**asked).text == " Paris"
     assert real_model.invoke(**asked, avoid=["Paris"]).text != " Paris"
+
+
+def test_a_long_forbidden_word_is_not_joined_to_the_one_before(real_model):
+    vocabulary = real_model.engine.vocabulary
+    denied = forbidden(["finding", "let"], lambda text: vocabulary.tokens(text.encode()))
+    assert [vocabulary.pieces[token] for token in denied] == [b" finding", b"finding", b" let"]
 
 
 def test_a_stopped_reply_goes_on_where_it_was(real_model):
