@@ -6,10 +6,11 @@ from tellwright.agents.prompts import conversation, opening_with, pet_words, spa
 from tellwright.agents.slots import Draft, Slot, framed
 from tellwright.agents.state import Drafted, TurnState
 from tellwright.content.packaged import data
+from tellwright.rules.words import telling, words
 from tellwright.stores.records import Request, Style
 
 TEMPERATURES = (0.35, 0.25)  # The retry is stricter.
-_TAUGHT_TEMPERATURES = (0.55, 0.55)  # Its retry must differ, and may have the same frame.
+_TAUGHT_TEMPERATURES = (0.3, 0.5)  # Its retry must differ, and may have the same frame.
 
 
 def narrate(state: TurnState, context: Context) -> Drafted:
@@ -21,18 +22,22 @@ def narrate(state: TurnState, context: Context) -> Drafted:
         slot = slot.but(notes=slot.brief.notes, frames=slot.brief.frames)
     elif style == "bare":
         style = "examples"  # It was not taught to weave.
-    reply = context.caller.write(*(request(style, it, tries, seed) for it in (slot, slot.but(history=""))))
+    refused = "".join(it.text.removeprefix(slot.frames[0]) for it in state.verdicts if it.slot == at)
+    forms = (slot, slot.but(history=""))
+    reply = context.caller.write(*(request(style, it, tries, seed, refused) for it in forms))
     return {"drafts": (Draft(slot=at, spans=framed(slot.frames[tries], reply)),)}
 
 
-def request(style: Style, slot: Slot, tries: int, seed: int) -> Request:
+def request(style: Style, slot: Slot, tries: int, seed: int, refused: str = "") -> Request:
+    """A taught model would write a `refused` clause again, so it is denied the word that set it going."""
     prompts, frame, taught = data("agents", "narrator"), slot.frames[tries], style == "bare"
     job, asked = prompts[slot.job], "\n".join(filter(None, (slot.history, *slot.notes)))
     system = prompts["heading"] if taught else job["system"]
+    unwanted = (*pet_words(prompts["pet_words"], seed), *telling(words(refused))[:1])
     return Request(
         messages=conversation(style, system, job["examples"], asked, opening_with(frame)),
         grammar=_woven(frame) if slot.job == "woven" else _framed(frame, taught, tries),
-        avoid=sparing(pet_words(prompts["pet_words"], seed), asked) if taught else (),
+        avoid=sparing(unwanted, asked) if taught else (),
         seed=seed,
         temperature=(_TAUGHT_TEMPERATURES if taught else TEMPERATURES)[tries],
         max_tokens=90 if slot.job == "woven" else 30,

@@ -49,10 +49,17 @@ def test_no_narration_lesson_has_a_trait_from_the_evals_games():
     assert not traits & {lesson.get("detail") for lesson in lessons}
 
 
-def test_a_lesson_is_the_prompt_that_play_sends_to_a_taught_model(start, write, tmp_path):
-    class Taught(Scripted):
-        taught: bool = True
+class Taught(Scripted):
+    taught: bool = True
 
+
+def test_a_taught_models_retry_may_not_open_as_the_refused_line_did(start):
+    run = start("take lamp", model=Taught(tail=", and hurriedly agreeing to pay him."))
+    first, second = (call.request.avoid for call in calls(last(run)))
+    assert "hurriedly" in set(second) - set(first)
+
+
+def test_a_lesson_is_the_prompt_that_play_sends_to_a_taught_model(start, write, tmp_path):
     run = start(
         game=write(
             TINY + scene("Yard", 'traits = ["wet straw"]', "options = [{ text = 'Wait', stay = true }]")
