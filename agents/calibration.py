@@ -15,6 +15,7 @@ _KINDS = ("plausible", "implausible")
 _LENIENCE = 1.25  # Failing a sound action hurts more than letting a silly one roll.
 _SURE = 1e-3  # Nearer than this to 0 or 1, scores count as equal.
 _BLUR = 0.25  # Of the scores' spread. Without it, one case could move the threshold far.
+_DOUBT = 2 / 3  # No case speaks for the gap under the best cut, and this much of it goes to the player.
 
 
 def calibrate(caller: Caller, score: Callable[[str, str], float | None]) -> float | None:
@@ -46,4 +47,6 @@ def best_cut(scores: Sequence[float], plausible: Sequence[bool]) -> float:
     cuts = np.linspace(odds.min(), odds.max(), 200)
     passing = (1 + np.tanh((odds - cuts[:, None]) / (2 * _BLUR * odds.std()))) / 2
     merit = _LENIENCE * passing[:, good].mean(axis=1) - passing[:, ~good].mean(axis=1)
-    return round(float(1 / (1 + np.exp(-cuts[merit.argmax()]))), 6)
+    best = cuts[merit.argmax()]
+    lowered = best - _DOUBT * (best - odds[odds <= best].max())
+    return round(float(1 / (1 + np.exp(-lowered))), 6)

@@ -10,7 +10,7 @@ from tellwright.rules.words import telling, words
 from tellwright.stores.records import Request, Style
 
 TEMPERATURES = (0.35, 0.25)  # The retry is stricter.
-_TAUGHT_TEMPERATURES = (0.3, 0.5)  # Its retry must differ, and may have the same frame.
+_TAUGHT_TEMPERATURES = (0.4, 0.5)  # Its retry must differ, and may have the same frame.
 
 
 def narrate(state: TurnState, context: Context) -> Drafted:

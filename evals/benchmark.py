@@ -158,7 +158,7 @@ class Bench:
         return Baseline(gguf_file(self.reference, self.notify), threads())
 
     def _narrate(self, it: _Timed) -> Reply:
-        recipe = next(iter(it.played.updates.get("recipe", {}).get("recipes", ())), {})
+        recipe: dict[str, str] = next(iter(it.played.updates.get("recipe", {}).get("recipes", ())), {})
         results = map(recipe.get, ("result_sentence", "failure_reason", "object_description"))
         action, result = recipe.get("action_sentence", "You look around."), next(filter(None, results), "")
         return self._baseline.narrate(it.view, action, result, it.played.id)

@@ -109,7 +109,7 @@ def test_penalties_with_one_text_keep_their_own_keywords(start, write):
 
 def test_the_threshold_parts_the_cases_and_one_stray_moves_it_little():
     scores, plausible = [0.1, 0.2, 0.3] * 5 + [0.7, 0.8, 0.9] * 5, [False] * 15 + [True] * 15
-    assert 0.3 < best_cut(scores, plausible) < 0.7
+    assert 0.3 < best_cut(scores, plausible) < 0.4  # The doubt goes to the player.
     assert best_cut([*scores, 0.65], [*plausible, False]) == pytest.approx(
         best_cut(scores, plausible), abs=0.05
     )

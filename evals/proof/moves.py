@@ -59,7 +59,7 @@ class Move:
     meets: str | None = None  # and the companion who must be there.
     first: Sequence[Gate] = ()  # Read until one is open.
     every: Sequence[Gate] = ()
-    reads: Sequence[tuple[Literal["state", "attribute", "skill"], str]] = ()
+    reads: Sequence[tuple[Literal["state", "place", "attribute", "skill"], str]] = ()
     topic: str | None = None
     questioned: bool = False  # Whether it can meet a goal of its own.
     chancy: bool = False
