@@ -1,12 +1,15 @@
 """The narrator: finishes the sentence that a slot opens."""
 
+import re
+from collections.abc import Iterable
+
 from tellwright.agents import gbnf
 from tellwright.agents.context import Context
 from tellwright.agents.prompts import conversation, opening_with, pet_words, sparing
 from tellwright.agents.slots import Draft, Slot, framed
 from tellwright.agents.state import Drafted, TurnState
 from tellwright.content.packaged import data
-from tellwright.rules.words import telling, words
+from tellwright.rules.words import telling
 from tellwright.stores.records import Request, Style
 
 TEMPERATURES = (0.35, 0.25)  # The retry is stricter.
@@ -22,18 +25,19 @@ def narrate(state: TurnState, context: Context) -> Drafted:
         slot = slot.but(notes=slot.brief.notes, frames=slot.brief.frames)
     elif style == "bare":
         style = "examples"  # It was not taught to weave.
-    refused = "".join(it.text.removeprefix(slot.frames[0]) for it in state.verdicts if it.slot == at)
+    stale = [line.own for line in state.memory.lines]
+    stale += [it.text.removeprefix(slot.frames[0]) for it in state.verdicts if it.slot == at]
     forms = (slot, slot.but(history=""))
-    reply = context.caller.write(*(request(style, it, tries, seed, refused) for it in forms))
+    reply = context.caller.write(*(request(style, it, tries, seed, stale) for it in forms))
     return {"drafts": (Draft(slot=at, spans=framed(slot.frames[tries], reply)),)}
 
 
-def request(style: Style, slot: Slot, tries: int, seed: int, refused: str = "") -> Request:
-    """A taught model would write a `refused` clause again, so it is denied the word that set it going."""
+def request(style: Style, slot: Slot, tries: int, seed: int, stale: Iterable[str] = ()) -> Request:
+    """A taught model would write a `stale` clause again, so it is denied the word that set each going."""
     prompts, frame, taught = data("agents", "narrator"), slot.frames[tries], style == "bare"
     job, asked = prompts[slot.job], "\n".join(filter(None, (slot.history, *slot.notes)))
     system = prompts["heading"] if taught else job["system"]
-    unwanted = (*pet_words(prompts["pet_words"], seed), *telling(words(refused))[:1])
+    unwanted = (*pet_words(prompts["pet_words"], seed), *filter(None, map(_opener, stale)))
     return Request(
         messages=conversation(style, system, job["examples"], asked, opening_with(frame)),
         grammar=_woven(frame) if slot.job == "woven" else _framed(frame, taught, tries),
@@ -42,6 +46,11 @@ def request(style: Style, slot: Slot, tries: int, seed: int, refused: str = "") 
         temperature=(_TAUGHT_TEMPERATURES if taught else TEMPERATURES)[tries],
         max_tokens=90 if slot.job == "woven" else 30,
     )
+
+
+def _opener(clause: str) -> str:
+    """The first word that tells, as the model spelt it, up to any apostrophe."""
+    return next((word for word in re.findall("[A-Za-z]+", clause) if telling([word.lower()])), "")
 
 
 def _framed(frame: str, taught: bool, tries: int) -> str:

@@ -5,7 +5,7 @@ import tomllib
 from importlib.resources import files
 
 import pytest
-from support import TINY, Scripted, calls, cli, last, objects, scene
+from support import TINY, Scripted, calls, cli, history, last, objects, scene
 
 from tellwright import TellwrightError
 from tellwright.content.bank import skill_bank
@@ -57,6 +57,13 @@ def test_a_taught_models_retry_may_not_open_as_the_refused_line_did(start):
     run = start("take lamp", model=Taught(tail=", and hurriedly agreeing to pay him."))
     first, second = (call.request.avoid for call in calls(last(run)))
     assert "hurriedly" in set(second) - set(first)
+
+
+def test_a_taught_model_may_not_open_as_a_recent_line_did(start):
+    run = start("x lamp", model=Taught(tail=", and can't quite trust your eyes."))
+    assert "can't quite" in "".join(block.own for turn in history(run) for block in turn.blocks)
+    run.send("x chest")
+    assert "can" in calls(last(run))[0].request.avoid
 
 
 def test_a_lesson_is_the_prompt_that_play_sends_to_a_taught_model(start, write, tmp_path):
