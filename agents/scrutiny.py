@@ -68,6 +68,8 @@ def _whole(line: _Line) -> Iterator[str]:
         yield "left hanging"
     if not re.fullmatch(r"[\w ,.;!?'’-]*", line.own) or re.search(r"_|--| '|(-|[^s]')(\W|$)", line.own):
         yield "not prose"
+    if stammer := re.search(r"(?i)\b(the|an?|of|to|and|your) \1 ", line.text):
+        yield f"stammers: {stammer[1]}"
     if len(said) > line.bounds.max_words:
         yield "rambles"
     yield from (f"filler: {word}" for word in said if word in _listed("filler") and not line.was_given(word))

@@ -86,4 +86,4 @@ def test_the_readmes_python_runs(capsys):
 
 def test_the_training_pages_lessons_can_be_trained_on(tmp_path):
     (path := tmp_path / "mine.jsonl").write_text(fenced((DOCS / "training.md").read_text(), "json")[0])
-    assert [example.faults for _, example in read_lessons([path])] == [(), ()]
+    assert [example.faults for _, example in read_lessons([path])] == [(), (), ()]

@@ -31,6 +31,7 @@ def test_sound_lines_pass(own):
         (" your fingers slipping on the", "cut off"),
         (' your voice saying "come on.', "not prose"),
         (" your fingers full of the.", "left hanging"),
+        (" your fingers slipping on the the rope.", "stammers: the"),
         ("", "too short"),
         (" my fingers slipping badly.", "wrong person: my"),
         (" so let's get on.", "wrong person: let's"),
