@@ -65,6 +65,12 @@ class Player:
         while not holds():
             await asyncio.sleep(0.01)
 
+    async def drawn(self):
+        """One frame lays new text out, the next scrolls to it, and the third shows that."""
+        for _ in range(3):
+            await self.pilot.pause()
+            await self.app.screen.wait_for_refresh()
+
     async def rest(self):
         """Waits for the turn, and skips its transition."""
         while (
@@ -74,7 +80,7 @@ class Player:
         ):
             assert not self.app.return_value
             await (self.press("space") if isinstance(self.app.screen, CheckScreen) else asyncio.sleep(0.01))
-        await self.pilot.pause()
+        await self.drawn()
 
     async def send(self, line):
         self.prompt.value = line
@@ -299,8 +305,8 @@ async def test_settled_text_shows_while_the_model_works_and_escape_cancels(held)
 @piloted
 async def test_the_view_follows_a_short_answer_and_stops_at_the_start_of_a_long_one():
     async with playing("tower") as player:
+        await player.until(lambda: player.sees("▼ more"))
         assert player.sees("Michaelmas")
-        assert player.sees("▼ more")
         await player.say("1")
         await player.until(
             lambda: player.sees("You now have the silver watch.") and not player.sees("▼ more")
