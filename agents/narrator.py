@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from tellwright.agents import gbnf
 from tellwright.agents.context import Context
-from tellwright.agents.prompts import conversation, opening_with, pet_words, sparing
+from tellwright.agents.prompts import conversation, opening_with, sparing
 from tellwright.agents.slots import Draft, Slot, framed
 from tellwright.agents.state import Drafted, TurnState
 from tellwright.content.packaged import data
@@ -37,11 +37,10 @@ def request(style: Style, slot: Slot, tries: int, seed: int, stale: Iterable[str
     prompts, frame, taught = data("agents", "narrator"), slot.frames[tries], style == "bare"
     job, asked = prompts[slot.job], "\n".join(filter(None, (slot.history, *slot.notes)))
     system = prompts["heading"] if taught else job["system"]
-    unwanted = (*pet_words(prompts["pet_words"], seed), *filter(None, map(_opener, stale)))
     return Request(
         messages=conversation(style, system, job["examples"], asked, opening_with(frame)),
         grammar=_woven(frame) if slot.job == "woven" else _framed(frame, taught, tries),
-        avoid=sparing(unwanted, asked) if taught else (),
+        avoid=sparing(filter(None, map(_opener, stale)), asked) if taught else (),
         seed=seed,
         temperature=(_TAUGHT_TEMPERATURES if taught else TEMPERATURES)[tries],
         max_tokens=90 if slot.job == "woven" else 30,
@@ -49,8 +48,9 @@ def request(style: Style, slot: Slot, tries: int, seed: int, stale: Iterable[str
 
 
 def _opener(clause: str) -> str:
-    """The first word that tells, as the model spelt it, up to any apostrophe."""
-    return next((word for word in re.findall("[A-Za-z]+", clause) if telling([word.lower()])), "")
+    """The first word that tells or is an unusual start to a sentence, as spelt, up to any apostrophe."""
+    said = (word for word in re.findall("[A-Za-z]+", clause) if word not in ("You", "Your", "The"))
+    return next((word for word in said if word.istitle() or telling([word.lower()])), "")
 
 
 def _framed(frame: str, taught: bool, tries: int) -> str:

@@ -111,7 +111,7 @@ def _names(line: _Line) -> Iterator[str]:
 def _is_common(word: str) -> bool:
     return (
         not telling([word])
-        or word in _listed("dangling")
+        or word in _listed("dangling") | _listed("grammatical")
         or bool({word, stem(word), *singulars(word)} & lexicon("common"))
     )
 

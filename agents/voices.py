@@ -25,8 +25,7 @@ def speech(frame: str, name: str) -> str:
     if frame:
         return f"{gbnf.literal(frame)} sentence"
     # Once it has said "it", the model can only tack the name on: "Behold it, the stile."
-    # If it opens with "You" or "Your", it goes on in the narrator's words and not the voice's.
-    first = """([A-HJ-XZ] | "I" [a-su-z] | "Y" [a-np-z]) [a-z']*"""
+    first = """([A-HJ-Z] | "I" [a-su-z]) [a-z']*"""
     before = f"""{first} (","? {gbnf.NOT_IT}){{0,8}} ","? {gbnf.literal(f" {name}")}"""
     # The gate limits the length. A model that meets a grammar's limit runs its last words together.
     return f"""({gbnf.literal(capital(name))} | {before}) "'s"? (","? word)* [.!?] sentence?"""
@@ -43,11 +42,10 @@ def pitfalls(skill: Skill, slot: Slot) -> tuple[str, ...]:
     """Words that a taught model takes wrongly from the samples that it hears.
 
     Once it begins a sample's later sentence it copies the rest, and it calls a plural "it" as they do.
-    "There" leads into a phrase of the narrator's.
     """
     later = (part for line in _heard(skill, slot, 0) for part in sentences(line)[1:])
     singular = ("it", "It", "its", "Its") if is_plural(slot.about) else ()
-    return (*(word for part in later for word in re.findall(r"\w+", part)[:1]), *singular, "There")
+    return (*(word for part in later for word in re.findall(r"\w+", part)[:1]), *singular)
 
 
 def _heard(skill: Skill, slot: Slot, tries: int) -> list[str]:

@@ -19,7 +19,7 @@ from tellwright.content.schema import Skill
 from tellwright.rules.words import stems
 
 BUNDLED = Path(__file__).parent / "data" / "lessons"
-STAGES = ("broad", "prose", "sense", *(f"judged-{n}" for n in range(1, 12)))  # Its folders, in order.
+STAGES = ("broad", "prose", "sense", *(f"judged-{n}" for n in range(1, 14)))  # Its folders, in order.
 
 _LEARNT = "|"  # In a line, the model's own words follow it.
 _VERDICT_WEIGHT = 3.0  # A yes or no is one token, beside a dozen in a line.
@@ -91,6 +91,7 @@ class _Action(_Lesson):
 class _Remark(_Lesson):
     job: Literal["observe", "think"]
     voice: str
+    sample: int = 0  # Which of the voice's samples the prompt gives first.
     thing: str
     detail: str = ""
     line: str
@@ -100,7 +101,9 @@ class _Remark(_Lesson):
     def examples(self, skills: Skills) -> Iterator[Example]:
         voice, aim = skills[self.voice], self.actions[0].goal if self.actions else ""
         notes = frames.notes(thing=self.thing, detail=self.detail, aim=aim)
-        slot = Slot(writer=self.job, job="voice", kind="thought", about=self.thing, notes=notes)
+        slot = Slot(
+            writer=self.job, job="voice", kind="thought", sample=self.sample, about=self.thing, notes=notes
+        )
         limits = _bounds(self.thing, self.detail, aim)
         spoken = limits.but(
             facts=_bounds(self.thing, self.detail, aim, voice.title, voice.summary, *voice.samples).facts,

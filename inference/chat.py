@@ -25,9 +25,12 @@ def parts(messages: Sequence[Message], render: Callable[[list[Message]], str]) -
 
 
 def forbidden(avoid: Iterable[str], tokens: Callable[[str], list[int]]) -> list[int]:
-    """Each word's first token, and a long one with no space, lest it be joined to the word before."""
+    """Each word's first token, with a space before it and, where it could come with none, without.
+
+    A capital may begin the reply, and a long word may be joined to the one before.
+    """
     found = []
     for word in avoid:
-        found.append(tokens(f" {word}")[0])
-        found += joined if len(word) > 4 and len(joined := tokens(word)) == 1 else ()
+        spaced, bare = tokens(f" {word}"), tokens(word)
+        found += spaced[:1] + bare[:1] if word.istitle() or (len(word) > 4 and len(bare) == 1) else spaced[:1]
     return found

@@ -25,7 +25,6 @@ _REPEAT_PENALTY = 2.0  # Taken from the logit of a long word that the reply alre
 _MAX_THREADS = 8
 _ALL_LAYERS = 999
 _PIECES = 512
-_GUESSED = 3  # Tokens. Reading four costs little more than reading one.
 
 Logits = NDArray[np.float32]
 
@@ -36,9 +35,6 @@ class _Lane:
 
     number: int
     tokens: list[int] = field(default_factory=list)
-    foreseen: dict[int, Logits] = field(
-        default_factory=dict
-    )  # After so many of them, where they were a guess.
 
 
 @dataclass
@@ -78,10 +74,6 @@ class Engine:
         self._lanes: dict[str, _Lane] = {}
         self._lock = threading.Lock()
         self._interrupted: _Reply | None = None
-        # A wrong guess must be forgotten, and by itself.
-        self._guesses = not (
-            llama_cpp.llama_model_is_recurrent(model) or llama_cpp.llama_model_is_hybrid(model)
-        )
         self.context = context
         self.sampled = 0  # Tokens, so far.
         self.vocabulary = Vocabulary(model)
@@ -140,8 +132,7 @@ class Engine:
             fed = self._feed(forced)
             grammar.accept(fed)
             reply.tokens += fed
-            guess = _quoted(prompt, reply.tokens[-1]) if self._guesses and reply.sampled and not fed else []
-            logits = self._read(lane, prompt + reply.tokens, stop, guess)
+            logits = self._read(lane, prompt + reply.tokens, stop)
             logits[[token for token in reply.sampled if len(pieces[token]) > 4]] -= _REPEAT_PENALTY
             logits[reply.forbidden] = logits.min()
             token = _sample(logits, grammar, temperature, reply.chance)
@@ -168,45 +159,30 @@ class Engine:
         self._lanes[key] = self._lanes.pop(key) if key in self._lanes else _Lane(len(self._lanes))
         return self._lanes[key]
 
-    def _read(self, lane: _Lane, tokens: list[int], stop: Stop, guess: Sequence[int] = ()) -> Logits:
-        """The logits after `tokens`, decoding only what the lane doesn't hold.
-
-        A `guess` at the next tokens is read with them. As far as it proves right, the next calls are free.
-        """
+    def _read(self, lane: _Lane, tokens: list[int], stop: Stop) -> Logits:
+        """The logits after `tokens`, decoding only what the lane doesn't hold."""
         if len(tokens) > self.context:
             raise PromptTooLong(f"{len(tokens)} tokens do not fit a context of {self.context}")
-        if len(tokens) in lane.foreseen and lane.tokens[: len(tokens)] == tokens:
-            return lane.foreseen.pop(len(tokens))
-        lane.foreseen.clear()
         shared = min(len(lane.tokens), len(tokens) - 1)
         kept = next((at for at in range(shared) if lane.tokens[at] != tokens[at]), shared)
         del lane.tokens[kept:]
         if not llama_cpp.llama_memory_seq_rm(self._memory, lane.number, kept, -1):
             lane.tokens.clear()  # A recurrent model can only forget everything.
             llama_cpp.llama_memory_seq_rm(self._memory, lane.number, -1, -1)
-        batch, wanted = self._batch, [*tokens, *guess][: self.context]
-        while chunk := wanted[len(lane.tokens) :][:_BATCH]:
+        batch = self._batch
+        while chunk := tokens[len(lane.tokens) :][:_BATCH]:
             if stop():
                 raise Cancelled
-            batch.n_tokens, counts = len(chunk), list(enumerate(chunk, len(lane.tokens) + 1))
-            for index, (count, token) in enumerate(counts):
-                batch.token[index], batch.pos[index] = token, count - 1
+            batch.n_tokens = len(chunk)
+            for index, (at, token) in enumerate(enumerate(chunk, len(lane.tokens))):
+                batch.token[index], batch.pos[index] = token, at
                 batch.n_seq_id[index], batch.seq_id[index][0] = 1, lane.number
-                batch.logits[index] = count >= len(tokens)
+                batch.logits[index] = at == len(tokens) - 1
             if code := llama_cpp.llama_decode(self._llama, batch):
                 raise ModelError(f"llama.cpp failed to decode (code {code})")
             lane.tokens += chunk
-            for index, (count, _) in enumerate(counts):
-                if count >= len(tokens):
-                    logits = llama_cpp.llama_get_logits_ith(self._llama, index)
-                    lane.foreseen[count] = np.ctypeslib.as_array(logits, (self.vocabulary.size,)).copy()
-        return lane.foreseen.pop(len(tokens))
-
-
-def _quoted(prompt: list[int], token: int) -> list[int]:
-    """What last follows the token in the prompt. A line tends to finish a detail that it starts."""
-    places = [at for at, found in enumerate(prompt, 1) if found == token]
-    return prompt[places[-1] :][:_GUESSED] if places else []
+        logits = llama_cpp.llama_get_logits_ith(self._llama, -1)
+        return np.ctypeslib.as_array(logits, (self.vocabulary.size,)).copy()
 
 
 def _top(logits: Logits, count: int) -> NDArray[np.intp]:

@@ -146,10 +146,10 @@ def test_a_word_can_be_forbidden(real_model):
     assert real_model.invoke(**asked, avoid=["Paris"]).text != " Paris"
 
 
-def test_a_long_forbidden_word_is_not_joined_to_the_one_before(real_model):
+def test_a_forbidden_word_cannot_join_the_one_before_or_begin_the_reply(real_model):
     vocabulary = real_model.engine.vocabulary
-    denied = forbidden(["finding", "let"], lambda text: vocabulary.tokens(text.encode()))
-    assert [vocabulary.pieces[token] for token in denied] == [b" finding", b"finding", b" let"]
+    denied = forbidden(["finding", "let", "Of"], lambda text: vocabulary.tokens(text.encode()))
+    assert [vocabulary.pieces[token] for token in denied] == [b" finding", b"finding", b" let", b" Of", b"Of"]
 
 
 def test_a_stopped_reply_goes_on_where_it_was(real_model):
@@ -160,20 +160,6 @@ def test_a_stopped_reply_goes_on_where_it_was(real_model):
         engine.write(*asked, lambda: next(steps) == 6)
     assert engine.write(*asked, bool) == whole
     assert engine.sampled - before == 12
-
-
-def test_words_quoted_from_the_prompt_take_fewer_readings_and_come_out_the_same(real_model, monkeypatch):
-    engine, verse = real_model.engine, " red fox, grey owl, brown hare, black crow, white swan."
-    asked = ([("system", f"Say it thrice:{verse}{verse} red")], "", 1, 0, 12)
-
-    def written():
-        readings = []
-        return engine.write(*asked, lambda: readings.append(1)), len(readings)
-
-    text, readings = written()
-    monkeypatch.setattr("tellwright.inference.engine._GUESSED", 0)
-    assert written() == (text, 12)
-    assert readings <= 6
 
 
 def test_a_frames_last_word_is_not_sampled_when_only_a_comma_or_a_space_can_follow(real_model):
