@@ -11,7 +11,8 @@ from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import BaseMessage, convert_to_messages
 
 from tellwright.agents.logs import log
-from tellwright.agents.prompts import Message, style_of
+from tellwright.agents.prompts import style_of
+from tellwright.inference.chat import Message
 from tellwright.inference.errors import Cancelled, PromptTooLong
 from tellwright.stores.records import Call, Request, Style
 

@@ -7,9 +7,10 @@ from statistics import geometric_mean
 from tellwright.agents import calibration, frames
 from tellwright.agents.caller import Caller
 from tellwright.agents.context import Context
-from tellwright.agents.prompts import Message, begun, conversation
+from tellwright.agents.prompts import begun, conversation
 from tellwright.agents.state import Judged, Judgement, Penalised, TurnState
 from tellwright.content.packaged import data
+from tellwright.inference.chat import Message
 from tellwright.rules import explore
 from tellwright.rules.view import View
 from tellwright.rules.words import sentences

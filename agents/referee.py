@@ -7,7 +7,7 @@ from tellwright.rules.intents import Plan, Talk, Think
 from tellwright.rules.resolve import resolve
 from tellwright.rules.view import View
 
-_LATEST = 40  # Scenes. Only a question searches them all, so that a long game's turns don't slow down.
+_LATEST = 40  # Scenes. Only a question to the narrator searches them all, lest a long game slow down.
 
 
 def interpret(state: TurnState, context: Context) -> Interpreted:
@@ -26,7 +26,7 @@ def retrieve(state: TurnState, context: Context) -> Retrieved:
             query = (
                 "" if state.result.arrived else state.plan.words or state.plan.attempt
             ) or view.scene.summary
-    latest = None if isinstance(state.intent, Talk) else _LATEST
+    latest = None if isinstance(state.intent, Talk) and not state.intent.character else _LATEST
     return {"retrieved": context.retriever.for_turn(view, query, latest)}
 
 

@@ -13,11 +13,12 @@ from pydantic import BaseModel, ValidationError
 from tellwright.agents import gbnf, voices
 from tellwright.agents.bounds import bounds
 from tellwright.agents.context import Context
-from tellwright.agents.prompts import Message, conversation, pet_words, sparing
+from tellwright.agents.prompts import conversation, sparing
 from tellwright.agents.slots import Bounds, Draft, Slot, framed
 from tellwright.agents.state import Drafted, TurnState
 from tellwright.content.packaged import data
 from tellwright.content.schema import Skill
+from tellwright.inference.chat import Message
 from tellwright.rules import explore
 from tellwright.rules.blocks import Span
 from tellwright.rules.intents import Think
@@ -77,7 +78,8 @@ def think(state: TurnState, context: Context) -> Drafted:
 
 def _avoided(state: TurnState, voice: Skill, thought: Slot, seed: int) -> tuple[str, ...]:
     """A taught model's pet words, and those that would repeat an open action's manner or a recent urging."""
-    pets = pet_words(data("agents", "voices")["think"]["pet_words"], seed)
+    chance, shares = Random(seed), data("agents", "voices")["think"]["pet_words"]
+    pets = [word for word, share in shares.items() if chance.random() < share]
     manners = (it.text.removesuffix(_ending(it)).partition(it.deed)[2] for it in state.memory.actions)
     offered = telling(words(" ".join(manners)))
     urging = capital(thought.goal)

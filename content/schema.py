@@ -199,6 +199,9 @@ class Scene(Described):
         """What the scene is recognised by."""
         return self.location or self.title
 
+    def target(self, option: Option) -> str | None:
+        return None if option.stay else option.transition or self.transitions.default
+
 
 class Act(Entity):
     scenes: Annotated[tuple[Scene, ...], Field(min_length=1)]

@@ -9,13 +9,13 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
 from tellwright.agents import critic, frames, narrator, observer, thinker
-from tellwright.agents.prompts import Message
 from tellwright.agents.scrutiny import faults
 from tellwright.agents.slots import Bounds, Slot
 from tellwright.content.bank import skill_bank
 from tellwright.content.errors import TellwrightError
 from tellwright.content.packaged import data
 from tellwright.content.schema import Skill
+from tellwright.inference.chat import Message
 from tellwright.rules.words import stems
 
 BUNDLED = Path(__file__).parent / "data" / "lessons"
@@ -83,7 +83,6 @@ class _Voice(_Lesson):
 
 class _Action(_Lesson):
     goal: str
-    skill: str = ""  # A note for the writer. The model is not told it.
     text: str
     worse: tuple[str, ...] = ()
 

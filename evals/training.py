@@ -1,4 +1,4 @@
-"""Trains a LoRA adapter for the base model on lessons. Only this module needs torch."""
+"""Trains a LoRA adapter for the base model on lessons."""
 
 import hashlib
 from collections.abc import Callable, Sequence

@@ -18,6 +18,13 @@ def all_hold(story: Story, world: World, conditions: Iterable[v.Condition]) -> b
     return all(holds(story, world, condition) for condition in conditions)
 
 
+def visits(story: Story, world: World, title: str) -> int:
+    """To a location, or to the scenes of that title in every act."""
+    if title in story.locations:
+        return world.places.get(title, 0)
+    return sum(scenes.get(title, 0) for scenes in world.scenes.values())
+
+
 def holds(story: Story, world: World, condition: v.Condition) -> bool:
     match condition:
         case v.FlagIsSet():
@@ -38,10 +45,8 @@ def holds(story: Story, world: World, condition: v.Condition) -> bool:
             return _within(condition, world.skills.get(condition.skill, 0))
         case v.HumorIn():
             return _within(condition, world.humors[condition.humor])
-        case v.VisitsIn(visited=title) if title in story.locations:
-            return _within(condition, world.places.get(title, 0))
-        case v.VisitsIn(visited=title):
-            return _within(condition, sum(scenes.get(title, 0) for scenes in world.scenes.values()))
+        case v.VisitsIn():
+            return _within(condition, visits(story, world, condition.visited))
         case v.AskedIn():
             return _within(condition, world.asked.get(condition.asked, 0))
         case v.Not():

@@ -21,7 +21,7 @@ def check_for(view: View, option: Option | ThingAction) -> Test | None:
 def choose(view: View, option: Option) -> Plan | Reply:
     if option.locked_reason and not view.holds(option.requires):
         return locked(option.locked_reason)
-    target = None if option.stay else option.transition or view.scene.transitions.default
+    target = view.scene.target(option)
     test = check_for(view, option)
     named = named_in(view, option.text)
     return Plan(

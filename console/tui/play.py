@@ -29,7 +29,7 @@ from tellwright.rules.words import words
 
 _TYPED_PAGES = {
     "help": "Help", "h": "Help", "?": "Help", "inv": "Items", "inventory": "Items", "i": "Items", "me": "You",
-    "stats": "You",
+    "stats": "You", "examine me": "You", "x me": "You", "who am i": "You",
 }  # fmt: skip
 _MODEL = {"loading": "model loading", "ready": "model ready", "none": "templates"}
 _DOING = {"retrieve": "Recalling", "critic": "Judging", "think": "Thinking", "observe": "Noticing"}

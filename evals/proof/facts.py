@@ -9,7 +9,7 @@ from tellwright.content.schema import DOOR_STATES
 from tellwright.content.story import Story
 from tellwright.content.walk import tables
 from tellwright.rules.avatar import ROLLED_LEVELS, new_world
-from tellwright.rules.conditions import state_of
+from tellwright.rules.conditions import state_of, visits
 from tellwright.rules.world import Placement, World
 
 Kind = Literal[
@@ -127,12 +127,10 @@ class Facts:
         if kind == "place":
             left = tuple((it.scene, it.container) for it in world.placed if it.thing == name)
             return Whereabouts(world.inventory.count(name), name in world.lifted, left)
-        if kind != "visited":
-            count = getattr(world, _NUMBERS[kind]).get(name, 0)
-        elif name in self.story.locations:
-            count = world.places.get(name, 0)
+        if kind == "visited":
+            count = visits(self.story, world, name)
         else:
-            count = sum(scenes.get(name, 0) for scenes in world.scenes.values())
+            count = getattr(world, _NUMBERS[kind]).get(name, 0)
         if kind in ("counter", "visited", "asked"):
             steps, bounds = self._steps[name] if kind == "counter" else {1}, self._bounds[kind, name]
             count = min(count, max(bounds) + 1) if all(step >= 0 for step in steps) else count

@@ -114,7 +114,7 @@ def opening(scene: Scene) -> Move:
 def in_scene(story: Story, chapter: Chapter, scene: Scene) -> Iterator[Move]:
     gates, default = option_gates(chapter, scene), scene.transitions.default
     for option, own in zip(scene.options, gates, strict=True):
-        target = None if option.stay else option.transition or default
+        target = scene.target(option)
         effects = (*_effects(option), *([v.Go(go=target)] if target else ()))
         move = Move(
             option, f'"{option.text}"', partial(_choose, option), partial(_number, option), effects,
