@@ -117,10 +117,11 @@ def _is_common(word: str) -> bool:
 
 
 def _objects(line: _Line) -> Iterator[str]:
+    nouns = (_listed("body"), lexicon("objects"))
     for before, word in line.pairs():
         forms = singulars(word)
         determined = bool({*before[-3:]} & _listed("determiners")) or before[-1:] in (("of",), ("with",))
-        determined = determined and not singulars(before[-1]) & (_listed("body") | lexicon("objects"))
+        determined = determined and not any(singulars(before[-1]) & it for it in nouns)
         if not (forms & lexicon("objects") or (forms & lexicon("objects_or_verbs") and determined)):
             continue
         if forms & (_listed("body") | _listed("harmless")):

@@ -4,12 +4,12 @@ import re
 import unicodedata
 
 from tellwright.content.packaged import word_set
-from tellwright.content.schema import Option
+from tellwright.content.schema import Character, Option
 from tellwright.rules import explore, explore_commands, options, panels
 from tellwright.rules.blocks import templated
 from tellwright.rules.intents import Intent, Plan, Reply, Talk, question, refusal
 from tellwright.rules.memory import Memory
-from tellwright.rules.nouns import matching
+from tellwright.rules.nouns import find, matching
 from tellwright.rules.phrases import Phrases
 from tellwright.rules.view import View
 from tellwright.rules.words import number_in, words
@@ -80,7 +80,18 @@ def _command(view: View, memory: Memory, line: str, seed: int) -> Intent:
     chosen = [] if lone_verb else options.meant(view, typed, intent if isinstance(intent, Plan) else None)
     if chosen:
         return _option(view, chosen)
-    return (_refused(intent) and explore_commands.own_idea(view, memory, line, seed)) or intent
+    if not _refused(intent):
+        return intent
+    return _addressed(view, memory, line) or explore_commands.own_idea(view, memory, line, seed) or intent
+
+
+def _addressed(view: View, memory: Memory, line: str) -> Talk | None:
+    """`NAME, WORDS`."""
+    name, _, said = line.partition(",")
+    match find(view, memory, words(name)):
+        case [Character(title=title)] if words(said):
+            return Talk(character=title, words=said.strip())
+    return None
 
 
 def _refused(intent: Intent) -> bool:

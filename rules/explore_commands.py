@@ -9,7 +9,7 @@ from tellwright.rules.intents import Intent, Reply, Think, question, refusal
 from tellwright.rules.memory import Memory
 from tellwright.rules.nouns import find, matching
 from tellwright.rules.view import View
-from tellwright.rules.words import Words, gist, listing, number_in, words
+from tellwright.rules.words import Words, gist, infinitive, listing, number_in, words
 
 VERBS = ("think", "act", "travel")
 
@@ -32,7 +32,7 @@ def read(view: View, memory: Memory, line: str, typed: Words, seed: int) -> Inte
         if isinstance(keyword, Reply):
             return keyword
         name = view.name(keyword)
-        attempt = re.sub(r"\b(it|them)\b", lambda _: name, own[2], count=1)
+        attempt = re.sub(r"\b(it|them)\b", lambda _: name, infinitive(own[2]), count=1)
         if not gist(keyword.title) & gist(attempt):
             takes_on = own[1] or attempt.lower() in word_set("rules", "parser", "takes_on")
             attempt += f" on {name}" if takes_on or len(words(attempt)) > 1 else f" {name}"
@@ -44,7 +44,7 @@ def own_idea(view: View, memory: Memory, line: str, seed: int) -> Intent | None:
     """A `try` that nothing else could make sense of is the player's own action, if it names a keyword."""
     own = re.fullmatch(r"(?i)(?:i )?try (?:to )?(.+?)[.!]*", line)
     named = [it for it in explore.keywords(view) if own and gist(it.title) & gist(own[1])]
-    return _improvise(view, memory, named[0], own[1], seed) if own and named else None
+    return _improvise(view, memory, named[0], infinitive(own[1]), seed) if own and named else None
 
 
 def _improvise(view: View, memory: Memory, keyword: Thing, attempt: str, seed: int) -> Intent:

@@ -45,7 +45,8 @@ class Phrases:
         against = (verb for attribute in self.view.story.attributes.values() for verb in attribute.verbs)
         working = dict.fromkeys((*self.parser["verbs"], *own, *against))
         choose = " Or choose an option by its number." if self.view.options else ""
-        return refusal(f"You can't do that. Verbs that work: {', '.join(working)}.{choose}")
+        ideas = " Or think about a keyword, or try to do something to it." if self.view.scene.outcomes else ""
+        return refusal(f"You can't do that. Verbs that work: {', '.join(working)}.{choose}{ideas}")
 
     def _splits(self, typed: Words) -> Iterator[tuple[str, Words]]:
         """Each way to part a verb from the rest, longest first. Its last word may trail: "pick it up"."""
@@ -202,12 +203,13 @@ class Phrases:
         return refusal("There is no exit to walk through here. The way on is one of the choices.")
 
     def _talk(self, verb: str, rest: Words) -> Intent:
-        """`ask NAME about TOPIC`, `ask about TOPIC`, `ask NAME`, `say WORDS` and `say WORDS to NAME`."""
+        """`ask [NAME] about TOPIC`, `ask [NAME] QUESTION`, `ask NAME` and `say WORDS [to NAME]`."""
         people = self.view.characters
         named: Words = ()
         if verb == "ask":
-            at = next((at for at, word in enumerate(rest) if word in ("about", "for")), len(rest))
-            named, rest = rest[:at], rest[at + 1 :]
+            starts = {"about", "for", "if", "whether", "when", *self.parser["question_words"].split()}
+            at = next((at for at, word in enumerate(rest) if word in starts), len(rest))
+            named, rest = rest[:at], rest[at + (rest[at : at + 1] in (("about",), ("for",))) :]
         elif "to" in rest:
             at = len(rest) - rest[::-1].index("to")
             if any(noun in people for noun in find(self.view, self.memory, rest[at:])):

@@ -11,7 +11,10 @@ from tellwright.content.story import slug
 
 Words = tuple[str, ...]
 
-_SENTENCE = re.compile(r"""\S.*?(?:[.!?…]+["'”’]?(?=\s+[^a-z\s]|\s*$)|$)""", re.MULTILINE)
+_NO_TITLE = "".join(rf"(?<!\b{it})" for it in ("Mr", "Mrs", "Ms", "Dr", "St", "Prof", "Rev", "Capt", "Sgt"))
+_SENTENCE = re.compile(
+    rf"""\S.*?(?:(?:{_NO_TITLE}\.|[!?…])[.!?…]*["'”’]?(?=\s+[^a-z\s]|\s*$)|$)""", re.MULTILINE
+)
 
 
 @lru_cache(maxsize=4096)
@@ -55,6 +58,16 @@ def singulars(word: str) -> set[str]:
     """The word, and whatever it could be the plural of."""
     endings = (("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("ves", "fe"), ("men", "man"))
     return {word} | {word.removesuffix(end) + start for end, start in endings if word.endswith(end)}
+
+
+def infinitive(deed: str) -> str:
+    """The deed as it follows "try to": "digging in the heap" becomes "dig in the heap"."""
+    verb = deed.partition(" ")[0]
+    root = verb.removesuffix("ing")
+    if root == verb or verb in lexicon("verbs"):
+        return deed
+    forms = (root,) if root.endswith("ing") else (f"{root}e", root, root[:-1])
+    return next((form for form in forms if form in lexicon("verbs")), verb) + deed.removeprefix(verb)
 
 
 def sentences(text: str) -> list[str]:

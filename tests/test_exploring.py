@@ -94,6 +94,10 @@ def test_the_critic_picks_the_most_coherent_penalty(start, write):
         ("try lean on the ash", "lean on the ash"),
         ("try to dance on moss", "dance on the moss"),
         ("try to serenade the ash.", "serenade the ash"),
+        ("try leaning on ash", "lean on the ash"),
+        ("try digging in the moss", "dig in the moss"),
+        ("try singing to the ash", "sing to the ash"),
+        ("try sing to the ash", "sing to the ash"),
     ],
 )
 def test_a_players_own_action_keeps_its_words(start, typed, deed):

@@ -25,6 +25,11 @@ def test_sound_lines_pass(own):
     assert judge(own) == ()
 
 
+def test_a_capital_that_only_begins_a_sentence_is_no_name():
+    for line in ("Something about the lute holds you.", "Wherever you look, you see the lute."):
+        assert faults(line, line, DOOR) == ()
+
+
 @pytest.mark.parametrize(
     ("own", "fault"),
     [

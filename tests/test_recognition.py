@@ -73,6 +73,18 @@ def test_an_authored_topic_is_found_by_title_keyword_or_meaning(start):
     assert "Enough about the flood!" in run.send("ask guard about the deluge").text
 
 
+@pytest.mark.parametrize(
+    "command",
+    [
+        "ask him where the flood came to",
+        "ask guard what he knows about the flood",
+        "Guard, was there a flood?",
+    ],
+)
+def test_a_question_reaches_its_topic_as_people_put_it(start, command):
+    assert "up to here" in start().send(command).text
+
+
 def test_an_unauthored_subject_is_recognised_in_other_words(start):
     run = start("ask guard about the graveyard")
     assert found(run.send("ask guard about cheese")) == []

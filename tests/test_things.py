@@ -80,6 +80,12 @@ def recipe(run, command):
     return update(last(run), "recipe")["recipes"][-1]
 
 
+def test_scenery_keeps_a_sentence_whole_across_a_title(start, write):
+    told = "Mrs. Okafor leans on a hoe."
+    game = write(edits={"A bored guard with a cold.": f"A bored guard. {told} It rains."})
+    assert start(game=game).send("x hoe").blocks[-1].text == told
+
+
 def test_beats_are_filtered_by_state(start):
     run = start()
     assert recipe(run, "x lamp")["sensory_beats"] == ["a dented hood"]

@@ -126,7 +126,7 @@ def in_scene(story: Story, chapter: Chapter, scene: Scene) -> Iterator[Move]:
         yield Move(scene, '"Continue"', _continue, lambda view: [str(len(view.options))], onward, first=gates)
     for way in scene.exits:
         yield Move(
-            way, f"going {way.name}", partial(_leave, way), _said(f"go {way.name}", way.name, *way.aliases),
+            way, f'"go {way.name}"', partial(_leave, way), _said(f"go {way.name}", way.name, *way.aliases),
             (v.Go(go=way.to),), first=[Gate(way.requires)],
             reads=[("state", way.door), ("place", way.door)] if way.door else (),
         )  # fmt: skip
