@@ -49,10 +49,13 @@ class Caller:
         _ = self.model
         return self.style_used
 
-    def write(self, *requests: Request) -> str | None:
-        """The reply to the first request that fits the context. The others are shorter forms of it."""
+    def write(self, *requests: Request, **hints: object) -> str | None:
+        """The reply to the first request that fits the context. The others are shorter forms of it.
+
+        `hints` only make it faster, so they are not recorded.
+        """
         for request in dict.fromkeys(requests):
-            call = self._call(request, lambda reply: {"text": reply.text.strip()})
+            call = self._call(request, lambda reply: {"text": reply.text.strip()}, **hints)
             if call is None or call.error != TOO_LONG:
                 return call.text if call else None
         return None
@@ -65,7 +68,7 @@ class Caller:
         return call.yes if call else None
 
     def _call(
-        self, request: Request, read: Callable[[BaseMessage], dict[str, Any]], **more: int
+        self, request: Request, read: Callable[[BaseMessage], dict[str, Any]], **more: object
     ) -> Call | None:
         if (model := self.model) is None:
             return None
@@ -77,7 +80,7 @@ class Caller:
         model: BaseChatModel,
         request: Request,
         read: Callable[[BaseMessage], dict[str, Any]],
-        more: dict[str, int],
+        more: dict[str, object],
     ) -> Call:
         start = perf_counter()
         options: dict[str, Any] = {}

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from tellwright.agents import gbnf
+from tellwright.agents import gbnf, stock
 from tellwright.agents.context import Context
 from tellwright.agents.prompts import conversation, opening_with, sparing
 from tellwright.agents.slots import Draft, Slot, framed
@@ -28,7 +28,8 @@ def narrate(state: TurnState, context: Context) -> Drafted:
     stale = [line.own for line in state.memory.lines]
     stale += [it.text.removeprefix(slot.frames[0]) for it in state.verdicts if it.slot == at]
     forms = (slot, slot.but(history=""))
-    reply = context.caller.write(*(request(style, it, tries, seed, stale) for it in forms))
+    hints = {"likely": stock.replies(slot.job, slot.frames[tries], slot.notes)} if style == "bare" else {}
+    reply = context.caller.write(*(request(style, it, tries, seed, stale) for it in forms), **hints)
     return {"drafts": (Draft(slot=at, spans=framed(slot.frames[tries], reply)),)}
 
 

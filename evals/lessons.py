@@ -19,7 +19,7 @@ from tellwright.inference.chat import Message
 from tellwright.rules.words import stems
 
 BUNDLED = Path(__file__).parent / "data" / "lessons"
-STAGES = ("broad", "prose", "sense", *(f"judged-{n}" for n in range(1, 15)))  # Its folders, in order.
+STAGES = ("broad", "prose", "sense", *(f"judged-{n}" for n in range(1, 16)))  # Its folders, in order.
 
 _LEARNT = "|"  # In a line, the model's own words follow it.
 _VERDICT_WEIGHT = 3.0  # A yes or no is one token, beside a dozen in a line.

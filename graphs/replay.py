@@ -42,7 +42,7 @@ class _RecordedCaller(Caller):
         judged = (step.update.get("judgement") for step in played.steps)
         self.threshold = next((judgement["threshold"] for judgement in judged if judgement), None)
 
-    def _call(self, request: Request, read: object, **more: int) -> Call | None:
+    def _call(self, request: Request, read: object, **more: object) -> Call | None:
         if not self._replies:
             return None
         self.calls.append(self._replies.pop(0).but(request=request))

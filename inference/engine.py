@@ -25,6 +25,7 @@ _REPEAT_PENALTY = 2.0  # Taken from the logit of a long word that the reply alre
 _MAX_THREADS = 8
 _ALL_LAYERS = 999
 _PIECES = 512
+_GUESSED = 4  # Tokens, at least. On some CPUs any small batch costs as much as four tokens read singly.
 
 Logits = NDArray[np.float32]
 
@@ -35,6 +36,8 @@ class _Lane:
 
     number: int
     tokens: list[int] = field(default_factory=list)
+    # The logits after so many of them, where they were a guess.
+    foreseen: dict[int, Logits] = field(default_factory=dict)
 
 
 @dataclass
@@ -45,6 +48,7 @@ class _Reply:
     grammar: Grammar | Free
     chance: np.random.Generator
     forbidden: list[int]
+    likely: Sequence[str]
     tokens: list[int] = field(default_factory=list)
     sampled: list[int] = field(default_factory=list)  # Those of them that the grammar did not fix.
 
@@ -74,6 +78,10 @@ class Engine:
         self._lanes: dict[str, _Lane] = {}
         self._lock = threading.Lock()
         self._interrupted: _Reply | None = None
+        # A wrong guess must be forgotten, and by itself.
+        self._guesses = not (
+            llama_cpp.llama_model_is_recurrent(model) or llama_cpp.llama_model_is_hybrid(model)
+        )
         self.context = context
         self.sampled = 0  # Tokens, so far.
         self.vocabulary = Vocabulary(model)
@@ -97,9 +105,11 @@ class Engine:
         limit: int,
         stop: Stop,
         avoid: Sequence[str] = (),
+        likely: Sequence[str] = (),
     ) -> str:
         """A reply that follows the grammar, if any. It is cut short after `limit` sampled tokens.
 
+        It comes sooner if it is among the `likely` ones, which have no say in what is sampled.
         One that was stopped goes on where it was if it is asked for again, as when the player picks the
         command that was being worked on ahead.
         """
@@ -112,7 +122,7 @@ class Engine:
             else:
                 grammar = Grammar.parse(vocabulary, gbnf) if gbnf else Free()
                 denied = forbidden(avoid, lambda text: vocabulary.tokens(text.encode()))
-                reply = _Reply(asked, grammar, np.random.default_rng(seed), denied)
+                reply = _Reply(asked, grammar, np.random.default_rng(seed), denied, likely)
             try:
                 ending = self._extend(reply, self._lane(messages), prompt, temperature, limit, stop)
             except Cancelled:
@@ -132,7 +142,7 @@ class Engine:
             fed = self._feed(forced)
             grammar.accept(fed)
             reply.tokens += fed
-            logits = self._read(lane, prompt + reply.tokens, stop)
+            logits = self._read(lane, prompt + reply.tokens, stop, self._guess(reply))
             logits[[token for token in reply.sampled if len(pieces[token]) > 4]] -= _REPEAT_PENALTY
             logits[reply.forbidden] = logits.min()
             token = _sample(logits, grammar, temperature, reply.chance)
@@ -142,6 +152,15 @@ class Engine:
             grammar.accept([token])
             reply.tokens.append(token)
             reply.sampled.append(token)
+
+    def _guess(self, reply: _Reply) -> list[int]:
+        """The rest of the first likely reply that begins like this one, once no other is about to differ."""
+        so_far = self.vocabulary.text(reply.tokens).decode(errors="replace")
+        rests = [it.removeprefix(so_far) for it in reply.likely if it.startswith(so_far)]
+        if not self._guesses or len({tuple(rest.split()[:2]) for rest in rests}) != 1:
+            return []
+        guess = self._feed(rests[0].encode())[:-1]  # Nothing follows the last.
+        return guess if len(guess) >= _GUESSED else []
 
     def _feed(self, text: bytes) -> list[int]:
         """The tokens of fixed text."""
@@ -159,30 +178,39 @@ class Engine:
         self._lanes[key] = self._lanes.pop(key) if key in self._lanes else _Lane(len(self._lanes))
         return self._lanes[key]
 
-    def _read(self, lane: _Lane, tokens: list[int], stop: Stop) -> Logits:
-        """The logits after `tokens`, decoding only what the lane doesn't hold."""
+    def _read(self, lane: _Lane, tokens: list[int], stop: Stop, guess: Sequence[int] = ()) -> Logits:
+        """The logits after `tokens`, decoding only what the lane doesn't hold.
+
+        A `guess` at the next tokens is read with them. As far as it proves right, the next calls are free.
+        """
         if len(tokens) > self.context:
             raise PromptTooLong(f"{len(tokens)} tokens do not fit a context of {self.context}")
+        if len(tokens) in lane.foreseen and lane.tokens[: len(tokens)] == tokens:
+            return lane.foreseen.pop(len(tokens))
+        lane.foreseen.clear()
         shared = min(len(lane.tokens), len(tokens) - 1)
         kept = next((at for at in range(shared) if lane.tokens[at] != tokens[at]), shared)
         del lane.tokens[kept:]
         if not llama_cpp.llama_memory_seq_rm(self._memory, lane.number, kept, -1):
             lane.tokens.clear()  # A recurrent model can only forget everything.
             llama_cpp.llama_memory_seq_rm(self._memory, lane.number, -1, -1)
-        batch = self._batch
-        while chunk := tokens[len(lane.tokens) :][:_BATCH]:
+        batch, wanted = self._batch, [*tokens, *guess][: self.context]
+        while chunk := wanted[len(lane.tokens) :][:_BATCH]:
             if stop():
                 raise Cancelled
-            batch.n_tokens = len(chunk)
-            for index, (at, token) in enumerate(enumerate(chunk, len(lane.tokens))):
-                batch.token[index], batch.pos[index] = token, at
+            batch.n_tokens, counts = len(chunk), list(enumerate(chunk, len(lane.tokens) + 1))
+            for index, (count, token) in enumerate(counts):
+                batch.token[index], batch.pos[index] = token, count - 1
                 batch.n_seq_id[index], batch.seq_id[index][0] = 1, lane.number
-                batch.logits[index] = at == len(tokens) - 1
+                batch.logits[index] = count >= len(tokens)
             if code := llama_cpp.llama_decode(self._llama, batch):
                 raise ModelError(f"llama.cpp failed to decode (code {code})")
             lane.tokens += chunk
-        logits = llama_cpp.llama_get_logits_ith(self._llama, -1)
-        return np.ctypeslib.as_array(logits, (self.vocabulary.size,)).copy()
+            for index, (count, _) in enumerate(counts):
+                if count >= len(tokens):
+                    logits = llama_cpp.llama_get_logits_ith(self._llama, index)
+                    lane.foreseen[count] = np.ctypeslib.as_array(logits, (self.vocabulary.size,)).copy()
+        return lane.foreseen.pop(len(tokens))
 
 
 def _top(logits: Logits, count: int) -> NDArray[np.intp]:

@@ -24,6 +24,7 @@ _ROLES = {"system": "system", "human": "user", "ai": "assistant"}
 class LocalModel(BaseChatModel):
     """Takes `grammar` (GBNF), `seed`, `temperature`, `max_tokens`, `avoid` (words) and `cancelled`.
 
+    `likely` lists replies that it may well give, which it can then write faster.
     Given `top_logprobs`, it writes one token and reports the likeliest, in the shape of OpenAI's API.
     """
 
@@ -46,6 +47,7 @@ class LocalModel(BaseChatModel):
         temperature: float = 0.7,
         max_tokens: int = 128,
         avoid: Sequence[str] = (),
+        likely: Sequence[str] = (),
         top_logprobs: int = 0,
         cancelled: Callable[[], bool] = lambda: False,
         **kwargs: Any,
@@ -58,7 +60,7 @@ class LocalModel(BaseChatModel):
             reply = AIMessage(likeliest[0][0], response_metadata={"logprobs": logprobs})
         else:
             reply = AIMessage(
-                self.engine.write(chat, grammar, seed, temperature, max_tokens, cancelled, avoid)
+                self.engine.write(chat, grammar, seed, temperature, max_tokens, cancelled, avoid, likely)
             )
         return ChatResult(generations=[ChatGeneration(message=reply)])
 

@@ -60,6 +60,7 @@ class Server:
         limit: int,
         stop: Stop,
         avoid: Sequence[str] = (),
+        likely: Sequence[str] = (),  # The server takes no such hints.
     ) -> str:
         denied = forbidden(avoid, lambda text: self._tokens(text, False, False))
         # The server samples what a grammar fixes, too, and the grammar's length is a bound on that.

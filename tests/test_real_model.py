@@ -7,7 +7,7 @@ import pytest
 from support import HOUSE, calls, cli, history, last, request, update
 
 from tellwright import NodeStarted
-from tellwright.agents import critic, gbnf
+from tellwright.agents import critic, stock, gbnf
 from tellwright.agents.caller import Caller
 from tellwright.agents.scrutiny import has_cue
 from tellwright.inference import convert, files
@@ -160,6 +160,31 @@ def test_a_stopped_reply_goes_on_where_it_was(real_model):
         engine.write(*asked, lambda: next(steps) == 6)
     assert engine.write(*asked, bool) == whole
     assert engine.sampled - before == 12
+
+
+def test_a_likely_reply_takes_fewer_readings_and_a_wrong_guess_changes_nothing(real_model):
+    verse = " red fox, grey owl, brown hare, black crow, white swan."
+    asked = ([("system", f"Say it thrice:{verse}{verse} red")], "", 1, 0, 12)
+
+    def written(*likely):
+        readings = []
+        return real_model.engine.write(*asked, lambda: readings.append(1), likely=likely), len(readings)
+
+    text, readings = written()
+    assert readings == 12
+    assert written(text) == (text, 1)
+    assert written(" fox, grey cat, pink pig, blue tit.")[0] == text
+
+
+def test_the_narrators_stock_phrases_are_the_models(start, real_model):
+    run, foreseen = start(model=real_model), 0
+    for command in ("x lamp", "take lamp", "drop lamp", "x chest", "x door", "open door"):
+        run.send(command)
+        for slot, call in zip(update(last(run), "recipe")["script"], calls(last(run))[:1], strict=False):
+            foreseen += call.text in stock.replies(
+                slot["job"], slot["brief"]["frames"][0], slot["brief"]["notes"]
+            )
+    assert foreseen >= 4
 
 
 def test_a_frames_last_word_is_not_sampled_when_only_a_comma_or_a_space_can_follow(real_model):
