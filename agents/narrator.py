@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from tellwright.agents import gbnf, stock
 from tellwright.agents.context import Context
-from tellwright.agents.prompts import conversation, opening_with, sparing
+from tellwright.agents.prompts import conversation, opening_with, pet_words, sparing
 from tellwright.agents.slots import Draft, Slot, framed
 from tellwright.agents.state import Drafted, TurnState
 from tellwright.content.packaged import data
@@ -41,11 +41,16 @@ def request(style: Style, slot: Slot, tries: int, seed: int, stale: Iterable[str
     return Request(
         messages=conversation(style, system, job["examples"], asked, opening_with(frame)),
         grammar=_woven(frame) if slot.job == "woven" else _framed(frame, taught, tries),
-        avoid=sparing(filter(None, map(_opener, stale)), asked) if taught else (),
+        avoid=_avoided(seed, stale, asked) if taught else (),
         seed=seed,
         temperature=(_TAUGHT_TEMPERATURES if taught else TEMPERATURES)[tries],
         max_tokens=90 if slot.job == "woven" else 30,
     )
+
+
+def _avoided(seed: int, stale: Iterable[str], asked: str) -> tuple[str, ...]:
+    pets = pet_words(data("agents", "narrator")["pet_words"], seed)
+    return sparing((*pets, *filter(None, map(_opener, stale))), asked)
 
 
 def _opener(clause: str) -> str:

@@ -1,7 +1,8 @@
 """Lays out a prompt to suit the model that will read it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from inspect import signature
+from random import Random
 
 from langchain_core.language_models import BaseChatModel
 
@@ -34,6 +35,12 @@ def begun(heading: str, text: str) -> tuple[Message, ...]:
 
 def opening_with(frame: str) -> str:
     return frame and f"Begin your reply with exactly these words: {frame}"
+
+
+def pet_words(pets: Mapping[str, float], seed: int) -> tuple[str, ...]:
+    """Words that a taught model overuses, to forbid in this reply. Each is drawn in its share of replies."""
+    chance = Random(seed)
+    return tuple(word for word, share in pets.items() if chance.random() < share)
 
 
 def sparing(unwanted: Iterable[str], needed: str) -> tuple[str, ...]:

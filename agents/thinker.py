@@ -13,7 +13,7 @@ from pydantic import BaseModel, ValidationError
 from tellwright.agents import gbnf, voices
 from tellwright.agents.bounds import bounds
 from tellwright.agents.context import Context
-from tellwright.agents.prompts import conversation, sparing
+from tellwright.agents.prompts import conversation, pet_words, sparing
 from tellwright.agents.slots import Bounds, Draft, Slot, framed
 from tellwright.agents.state import Drafted, TurnState
 from tellwright.content.packaged import data
@@ -78,8 +78,7 @@ def think(state: TurnState, context: Context) -> Drafted:
 
 def _avoided(state: TurnState, voice: Skill, thought: Slot, seed: int) -> tuple[str, ...]:
     """A taught model's pet words, and those that would repeat an open action's manner or a recent urging."""
-    chance, shares = Random(seed), data("agents", "voices")["think"]["pet_words"]
-    pets = [word for word, share in shares.items() if chance.random() < share]
+    pets = pet_words(data("agents", "voices")["think"]["pet_words"], seed)
     manners = (it.text.removesuffix(_ending(it)).partition(it.deed)[2] for it in state.memory.actions)
     offered = telling(words(" ".join(manners)))
     urging = capital(thought.goal)

@@ -7,7 +7,7 @@ import pytest
 from support import HOUSE, calls, cli, history, last, request, update
 
 from tellwright import NodeStarted
-from tellwright.agents import critic, stock, gbnf
+from tellwright.agents import critic, gbnf, stock
 from tellwright.agents.caller import Caller
 from tellwright.agents.scrutiny import has_cue
 from tellwright.inference import convert, files
