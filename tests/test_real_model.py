@@ -155,11 +155,11 @@ def test_a_forbidden_word_cannot_join_the_one_before_or_begin_the_reply(real_mod
 def test_a_stopped_reply_goes_on_where_it_was(real_model):
     engine, steps = real_model.engine, iter(range(100))
     asked = ([("user", "Count from one to twenty.")], "", 1, 0, 12)
-    whole, before = engine.write(*asked, bool), engine.sampled
+    start, whole, before = engine.sampled, engine.write(*asked, bool), engine.sampled
     with pytest.raises(Cancelled):
         engine.write(*asked, lambda: next(steps) == 6)
     assert engine.write(*asked, bool) == whole
-    assert engine.sampled - before == 12
+    assert engine.sampled - before == before - start
 
 
 def test_a_likely_reply_takes_fewer_readings_and_a_wrong_guess_changes_nothing(real_model):
